@@ -1,0 +1,84 @@
+//! An organization's members and their roles.
+
+use db::Tx;
+use model::{Action, Code, Id, LinkKind, Member, OrganizationId, Page, Paging, Problem, Role, UserId};
+
+use crate::{Accounts, Membership, Operator, Result};
+
+/// An owner's invitations end with their rights, or one could be kept as a way back in.
+pub(crate) async fn end_invitations_by(tx: &mut Tx, organization: OrganizationId, user: UserId) -> Result<()> {
+    let sql = "DELETE FROM links WHERE organization_id = $1 AND user_id = $2 AND kind = $3";
+    tx.query(sql).bind(organization).bind(user).bind(LinkKind::Invitation).run().await?;
+    Ok(())
+}
+
+const MEMBERS: &str = "
+    SELECT u.id, u.email, m.role, u.unverified_for IS NULL AS verified
+    FROM members m JOIN users u ON u.id = m.user_id WHERE m.organization_id = $1";
+
+impl Accounts {
+    pub async fn members(&self, of: &Membership) -> Result<Vec<Member>> {
+        let paging = Paging { limit: u32::MAX, before: UserId::highest() };
+        Ok(self.page_of_members(of.organization.id, paging).await?.rows)
+    }
+
+    pub async fn members_of(
+        &self,
+        operator: &Operator,
+        of: OrganizationId,
+        paging: Paging<UserId>,
+    ) -> Result<Page<Member>> {
+        self.organization(operator, of).await?;
+        self.page_of_members(of, paging).await
+    }
+
+    async fn page_of_members(&self, of: OrganizationId, paging: Paging<UserId>) -> Result<Page<Member>> {
+        let query = self.db.query([MEMBERS, "AND m.user_id < $2 ORDER BY m.user_id DESC LIMIT $3"]).bind(of);
+        Ok(Page::cut(query.bind(paging.before).bind(paging.rows_to_read()).all().await?, paging.limit))
+    }
+
+    /// Gives a member another role or, with `None`, removes them. An owner always remains.
+    pub async fn set_role(&self, by: &Membership, user: UserId, role: Option<Role>) -> Result<()> {
+        by.require_owner()?;
+        let organization = by.organization.id;
+        let mut tx = self.db.begin().await?;
+        // Two owners who remove each other at once take turns here.
+        tx.query("SELECT 1 FROM organizations WHERE id = $1 /*pg FOR NO KEY UPDATE*/")
+            .bind(organization)
+            .exists()
+            .await?;
+        let members: Vec<Member> = tx.query(MEMBERS).bind(organization).all().await?;
+        let member = members.iter().find(|member| member.id == user).ok_or_else(|| Problem::not_found("member"))?;
+        if role == Some(member.role) {
+            return Ok(());
+        }
+        if !members.iter().any(|other| other.id != user && other.role == Role::Owner) && role != Some(Role::Owner) {
+            return Err(
+                Problem::new(Code::Conflict, "An organization needs an owner. Make someone else one first.").into()
+            );
+        }
+        end_invitations_by(&mut tx, organization, user).await?;
+        if let Some(role) = role {
+            let sql = "UPDATE members SET role = $3 WHERE organization_id = $1 AND user_id = $2";
+            tx.query(sql).bind(organization).bind(user).bind(role).run().await?;
+            self.audit(&mut tx, by.into(), Action::RoleChanged, format!("{} to {role}", member.email)).await?;
+        } else {
+            remove(&mut tx, organization, user).await?;
+            self.audit(&mut tx, by.into(), Action::MemberRemoved, member.email.clone()).await?;
+        }
+        Ok(tx.commit().await?)
+    }
+}
+
+async fn remove(tx: &mut Tx, organization: OrganizationId, user: UserId) -> Result<()> {
+    tx.query("DELETE FROM members WHERE organization_id = $1 AND user_id = $2")
+        .bind(organization)
+        .bind(user)
+        .run()
+        .await?;
+    // An unverified account that opens nothing would only keep its address from being invited again.
+    let sql = "DELETE FROM users WHERE id = $1 AND unverified_for IS NOT NULL AND NOT is_operator
+               AND NOT EXISTS (SELECT 1 FROM members WHERE user_id = $1)";
+    tx.query(sql).bind(user).run().await?;
+    Ok(())
+}

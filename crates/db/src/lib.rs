@@ -1,0 +1,107 @@
+//! One way to query SQLite and Postgres, and a group commit.
+//!
+//! Queries are written once, in SQL that both accept, with `$n` placeholders. What only Postgres
+//! needs, such as a row lock, goes in a comment that only it uncovers: `/*pg FOR UPDATE*/`.
+//! SQLite needs no row locks, because it has one writer at a time.
+
+mod bulk;
+mod error;
+mod group_commit;
+mod open;
+mod query;
+
+use sqlx::{PgPool, Postgres, Sqlite, SqlitePool, Transaction};
+
+pub use bulk::Input;
+pub use error::{Error, Result};
+pub use group_commit::{Committer, Failure, Full, GroupCommit, Writer};
+pub use open::Location;
+pub use query::{Conn, Query, Row, Sql, Value};
+
+#[derive(Clone, Debug)]
+pub struct Db(Pools);
+
+#[derive(Clone, Debug)]
+enum Pools {
+    /// One connection writes, so that a write never fails for want of a lock that this process holds.
+    Sqlite {
+        writer: SqlitePool,
+        readers: SqlitePool,
+    },
+    Postgres(PgPool),
+}
+
+impl Db {
+    pub fn is_sqlite(&self) -> bool {
+        matches!(self.0, Pools::Sqlite { .. })
+    }
+
+    /// For reading outside a transaction.
+    pub fn conn(&self) -> Conn<'_> {
+        match &self.0 {
+            Pools::Sqlite { readers, .. } => Conn::SqlitePool(readers),
+            Pools::Postgres(pool) => Conn::PostgresPool(pool),
+        }
+    }
+
+    /// A statement that only reads.
+    pub fn query(&self, sql: impl Into<Sql>) -> Query<'_> {
+        self.conn().query(sql)
+    }
+
+    /// A statement that writes, as a transaction of its own.
+    pub fn write(&self, sql: impl Into<Sql>) -> Query<'_> {
+        match &self.0 {
+            Pools::Sqlite { writer, .. } => Conn::SqlitePool(writer).query(sql),
+            Pools::Postgres(pool) => Conn::PostgresPool(pool).query(sql),
+        }
+    }
+
+    /// On SQLite this holds the only writer: nothing slow, and no other write, may be awaited
+    /// until it ends.
+    pub async fn begin(&self) -> Result<Tx> {
+        Ok(match &self.0 {
+            // A deferred transaction can fail when it first writes, despite the busy timeout.
+            Pools::Sqlite { writer, .. } => Tx::Sqlite(writer.begin_with("BEGIN IMMEDIATE").await?),
+            Pools::Postgres(pool) => Tx::Postgres(pool.begin().await?),
+        })
+    }
+
+    pub async fn close(&self) {
+        match &self.0 {
+            Pools::Sqlite { writer, readers } => {
+                readers.close().await;
+                // The last connection to close folds the log into the file, if it can write.
+                writer.close().await;
+            }
+            Pools::Postgres(pool) => pool.close().await,
+        }
+    }
+}
+
+/// A transaction, rolled back if it is dropped.
+pub enum Tx {
+    Sqlite(Transaction<'static, Sqlite>),
+    Postgres(Transaction<'static, Postgres>),
+}
+
+impl Tx {
+    pub fn conn(&mut self) -> Conn<'_> {
+        match self {
+            Tx::Sqlite(tx) => Conn::Sqlite(tx),
+            Tx::Postgres(tx) => Conn::Postgres(tx),
+        }
+    }
+
+    pub fn query(&mut self, sql: impl Into<Sql>) -> Query<'_> {
+        self.conn().query(sql)
+    }
+
+    pub async fn commit(self) -> Result<()> {
+        match self {
+            Tx::Sqlite(tx) => tx.commit().await?,
+            Tx::Postgres(tx) => tx.commit().await?,
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,96 @@
+//! Adds an event type to the catalogue, or changes one.
+
+use accounts::{Operator, Result, json::present, text};
+use db::Tx;
+use model::{Action, Problem, TEST_EVENT_TYPE, limits};
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use utoipa::ToSchema;
+
+use super::{Catalog, EventType, Schema, StoredType, import, is_name};
+use crate::ledger::check_data;
+
+/// What is left out is kept; `null` clears.
+#[derive(Default, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct EventTypeChange {
+    /// The type's name. A file of types needs it; the API takes it from the path.
+    #[serde(rename = "type")]
+    pub name: Option<String>,
+    /// Required for a new type.
+    pub description: Option<String>,
+    #[serde(default, deserialize_with = "present")]
+    pub scope: Option<Option<String>>,
+    #[serde(default, deserialize_with = "present")]
+    #[schema(value_type = Option<Object>)]
+    pub schema: Option<Option<Box<RawValue>>>,
+    #[serde(default, deserialize_with = "present")]
+    #[schema(value_type = Option<Object>)]
+    pub sample: Option<Option<Box<RawValue>>>,
+}
+
+const NAME_FORM: &str = "Use letters, digits, _, - and :, in words that dots separate.";
+
+impl EventTypeChange {
+    fn apply(self, name: &str, stored: Option<StoredType>) -> std::result::Result<StoredType, Problem> {
+        let (description, scope, schema, sample) = match stored {
+            Some(stored) => (Some(stored.description), stored.scope, stored.schema, stored.sample),
+            None => Default::default(),
+        };
+        let description = self.description.or(description).unwrap_or_default();
+        let description = text::paragraph("description", &description, limits::DESCRIPTION_CHARS)?;
+        let description = description.ok_or_else(|| Problem::required("description"))?;
+
+        let scope = self.scope.unwrap_or(scope).map(|scope| scope.trim().to_owned()).filter(|scope| !scope.is_empty());
+        if scope.as_deref().is_some_and(|scope| !is_name(scope)) {
+            return Err(Problem::invalid("scope", NAME_FORM));
+        }
+        let scope = import::fixed_scope(name).unwrap_or(scope);
+
+        let json = |given: Option<Box<RawValue>>| given.map(|json| json.get().to_owned());
+        let (schema, sample) = (self.schema.map_or(schema, json), self.sample.map_or(sample, json));
+        let compiled = Schema::compile(schema.as_deref(), 0)?;
+        if let Some(sample) = &sample {
+            check_data("sample", sample.as_bytes())?;
+            compiled.check("sample", sample.as_bytes())?;
+        }
+        Ok(StoredType { name: name.to_owned(), description, scope, schema, sample })
+    }
+}
+
+impl Catalog {
+    pub async fn save(&self, operator: &Operator, name: &str, change: EventTypeChange) -> Result<EventType> {
+        if change.name.as_ref().is_some_and(|named| named.trim() != name.trim()) {
+            return Err(Problem::invalid("type", "This differs from the type in the path.").into());
+        }
+        let mut tx = self.accounts.db.begin().await?;
+        let saved = save_type(&mut tx, name, change).await?;
+        self.accounts.audit(&mut tx, operator.into(), Action::EventTypeSaved, saved.name.clone()).await?;
+        tx.commit().await?;
+        saved.read()
+    }
+}
+
+pub(super) async fn save_type(tx: &mut Tx, name: &str, change: EventTypeChange) -> Result<StoredType> {
+    let name = name.trim();
+    if !is_name(name) {
+        return Err(Problem::invalid("type", NAME_FORM).into());
+    }
+    if name == TEST_EVENT_TYPE {
+        return Err(Problem::invalid("type", format!("{name} is built in, and cannot be changed.")).into());
+    }
+    let stored = tx.query("SELECT * FROM event_types WHERE name = $1 /*pg FOR UPDATE*/").bind(name).optional().await?;
+    let saved = change.apply(name, stored)?;
+    let sql = "INSERT INTO event_types (name, description, scope, schema, sample) VALUES ($1, $2, $3, $4, $5)
+               ON CONFLICT (name) DO UPDATE
+               SET description = $2, scope = $3, schema = $4, sample = $5, revision = event_types.revision + 1";
+    tx.query(sql)
+        .bind(name)
+        .bind(&saved.description)
+        .bind(&saved.scope)
+        .bind(&saved.schema)
+        .bind(&saved.sample)
+        .run()
+        .await?;
+    Ok(saved)
+}

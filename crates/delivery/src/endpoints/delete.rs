@@ -1,0 +1,49 @@
+//! Deletes an endpoint. It is gone for every caller at once; its history goes in small batches.
+
+use std::time::Duration;
+
+use accounts::{Access, Result};
+use db::Input;
+use model::{Action, EndpointId, Right, Time};
+
+use super::LOCKED;
+use crate::{Core, history::DeliveryKey};
+
+/// Longer than any transaction that read the endpoint before it was deleted can go on to write for it.
+const LAST_WRITES: Duration = Duration::from_mins(2);
+
+impl Core {
+    pub async fn delete_endpoint(&self, access: &Access, id: EndpointId) -> Result<()> {
+        access.require(Right::CHANGE)?;
+        let mut tx = self.db.begin().await?;
+        self.own_endpoint(tx.conn(), access, id, LOCKED).await?;
+        let sql =
+            "UPDATE endpoints SET deleted = TRUE, status = 'disabled', epoch = epoch + 1, secrets = $2, updated_at = $3
+                   WHERE id = $1";
+        tx.query(sql).bind(id).bind(Vec::<u8>::new()).bind(self.clock.now()).run().await?;
+        self.accounts.audit(&mut tx, access.into(), Action::EndpointDeleted, id.to_string()).await?;
+        Ok(tx.commit().await?)
+    }
+
+    /// Removes one batch of what deleted endpoints left. Answers whether there may be more.
+    pub(crate) async fn purge_endpoints(&self) -> Result<bool> {
+        let sql = "SELECT id FROM endpoints WHERE deleted
+                   AND (updated_at < $1 OR (SELECT id FROM deliveries WHERE endpoint_id = endpoints.id ORDER BY series LIMIT 1) IS NOT NULL)
+                   LIMIT 1";
+        let settled: Time = self.clock.now() - LAST_WRITES;
+        let Some(id) = self.db.query(sql).bind(settled).column::<EndpointId>().await?.pop() else { return Ok(false) };
+
+        let mut tx = self.db.begin().await?;
+        let sql = "SELECT event_id, endpoint_id, id FROM deliveries WHERE endpoint_id = $1 ORDER BY series LIMIT 500";
+        let keys: Vec<DeliveryKey> = tx.query(sql).bind(id).all().await?;
+        let queued = Input::new(&keys).key("event_id", |key| key.event_id).key("endpoint_id", |key| key.endpoint_id);
+        queued.delete(tx.conn(), "queue", "").run().await?;
+        self.delete_deliveries(&mut tx, &keys).await?;
+        if keys.is_empty() {
+            tx.query("DELETE FROM tallies WHERE endpoint_id = $1").bind(id).run().await?;
+            tx.query("DELETE FROM endpoints WHERE id = $1 AND updated_at < $2").bind(id).bind(settled).run().await?;
+        }
+        tx.commit().await?;
+        Ok(true)
+    }
+}

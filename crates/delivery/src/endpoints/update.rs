@@ -1,0 +1,78 @@
+//! Edits, disables and enables an endpoint. Its secret stays as it is.
+
+use accounts::{Access, Result, json::present};
+use model::{Action, Endpoint, EndpointId, EndpointStatus, Names, Problem, Right, StatusReason, text_enum};
+use serde::Deserialize;
+use utoipa::ToSchema;
+
+use super::{LOCKED, input};
+use crate::Core;
+
+text_enum! {
+    /// The statuses that can be asked for. Only a health rule suspends.
+    pub enum Switch {
+        Enabled = "enabled",
+        Disabled = "disabled",
+    }
+}
+
+/// What is left out is kept.
+#[derive(Default, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(as = WebhookSubscriptionChange)]
+pub struct EndpointChange {
+    pub notification_url: Option<String>,
+    pub event_types: Option<Names>,
+    #[serde(default, deserialize_with = "present")]
+    pub description: Option<Option<String>>,
+    pub status: Option<Switch>,
+}
+
+impl EndpointChange {
+    fn edits(&self) -> bool {
+        self.notification_url.is_some() || self.event_types.is_some() || self.description.is_some()
+    }
+}
+
+impl Core {
+    pub async fn update_endpoint(&self, access: &Access, id: EndpointId, change: EndpointChange) -> Result<Endpoint> {
+        let only_disables = change.status == Some(Switch::Disabled) && !change.edits();
+        access.require(if only_disables { Right::DISABLE } else { Right::CHANGE })?;
+        let before = self.own_endpoint(self.db.conn(), access, id, "").await?;
+        let url = match &change.notification_url {
+            Some(url) if url.trim() != before.notification_url => self.checked_url(url).await.map(Some),
+            _ => Ok(None),
+        };
+        let catalog = self.catalog.scopes_by_type().await?;
+        let checked_types = |given| input::checked_types(given, &before.event_types, &catalog, &access.app.scopes);
+        let event_types = change.event_types.as_ref().map(checked_types).transpose();
+        let description = input::checked_description(change.description.as_ref().and_then(Option::as_deref));
+        let (url, (event_types, description)) = Problem::both(url, Problem::both(event_types, description))?;
+
+        let mut tx = self.db.begin().await?;
+        let status = self.own_endpoint(tx.conn(), access, id, LOCKED).await?.status;
+        if change.edits() {
+            let sql = "UPDATE endpoints SET url = COALESCE($2, url), event_types = COALESCE($3, event_types),
+                           description = CASE WHEN $4 THEN $5 ELSE description END, updated_at = $6
+                       WHERE id = $1";
+            let query = tx.query(sql).bind(id).bind(url).bind(event_types);
+            query.bind(change.description.is_some()).bind(description).bind(self.clock.now()).run().await?;
+            self.note_change(&mut tx, id).await?;
+            self.accounts.audit(&mut tx, access.into(), Action::EndpointUpdated, id.to_string()).await?;
+        }
+        match change.status {
+            Some(Switch::Disabled) if status != EndpointStatus::Disabled => {
+                self.stop_endpoint(&mut tx, id, StatusReason::Manual).await?;
+                self.accounts.audit(&mut tx, access.into(), Action::EndpointDisabled, id.to_string()).await?;
+            }
+            Some(Switch::Enabled) if status != EndpointStatus::Enabled => {
+                self.enable_endpoint(&mut tx, id).await?;
+                self.accounts.audit(&mut tx, access.into(), Action::EndpointEnabled, id.to_string()).await?;
+            }
+            _ => {}
+        }
+        let endpoint = self.own_endpoint(tx.conn(), access, id, "").await?;
+        tx.commit().await?;
+        Ok(endpoint)
+    }
+}

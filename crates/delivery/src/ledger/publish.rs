@@ -1,0 +1,212 @@
+//! Publishes events. The answer comes only once they and their deliveries are committed and synced.
+
+use accounts::{Error, Operator, Result};
+use bytes::Bytes;
+use db::{Tx, Writer};
+use model::{AppId, Code, Environment, FieldCode, Problem, TEST_EVENT_TYPE, Workspace, limits};
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use tokio::sync::oneshot;
+use utoipa::ToSchema;
+
+use super::{
+    check_data,
+    idempotency::{Answers, IdempotencyKey},
+    record::{Draft, Published, Recorded, Recorder},
+};
+use crate::{
+    Core, Webhooks,
+    catalog::{is_name, unknown_type},
+};
+
+const KEY_HEADER: &str = "Idempotency-Key";
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct NewEvent {
+    #[serde(rename = "type")]
+    pub event_type: String,
+    /// Reaches the receiver byte for byte.
+    #[schema(value_type = Object)]
+    pub data: Box<RawValue>,
+    pub app_id: Option<AppId>,
+    pub environment: Option<Environment>,
+    /// Shares its key space with the `Idempotency-Key` header.
+    pub idempotency_key: Option<String>,
+}
+
+impl NewEvent {
+    /// What makes two events the same for an idempotency key, but for `data`.
+    fn heading(&self) -> String {
+        let text = |part: Option<String>| part.unwrap_or_default();
+        let (app, environment) = (self.app_id.map(|id| id.to_string()), self.environment.map(|name| name.to_string()));
+        format!("{} {} {}", self.event_type.trim(), text(app), text(environment))
+    }
+
+    fn key(&self, field: &'static str, name: &str) -> std::result::Result<IdempotencyKey, Problem> {
+        IdempotencyKey::new(field, name, [&self.heading(), self.data.get()])
+    }
+}
+
+pub struct Request {
+    events: Vec<(Draft, Option<IdempotencyKey>)>,
+    key: Option<IdempotencyKey>,
+    is_batch: bool,
+}
+
+impl Request {
+    /// Names the event's index, in a batch.
+    fn blame(is_batch: bool, index: usize, problem: Problem) -> Problem {
+        if is_batch { problem.inside(&format!("events[{index}]")) } else { problem }
+    }
+
+    fn keys(&self) -> impl Iterator<Item = &IdempotencyKey> {
+        self.events.iter().filter_map(|(_, key)| key.as_ref()).chain(&self.key)
+    }
+
+    fn record(&self, recorder: &mut Recorder, answers: &mut Answers) -> Result<Vec<Published>> {
+        if let Some(answer) = answers.recall(self.key.as_ref())? {
+            return Ok(answer);
+        }
+        let mut all = Vec::with_capacity(self.events.len());
+        for (index, (draft, key)) in self.events.iter().enumerate() {
+            let mut one = || -> Result<Vec<Published>> {
+                if let Some(answer) = answers.recall(key.as_ref())? {
+                    return Ok(answer);
+                }
+                let published = recorder.add(draft)?;
+                answers.remember(key.as_ref(), &published)?;
+                Ok(published)
+            };
+            all.extend(one().map_err(|error| Request::blame(self.is_batch, index, error.into()))?);
+        }
+        answers.remember(self.key.as_ref(), &all)?;
+        Ok(all)
+    }
+}
+
+type Answer = std::result::Result<Vec<Published>, Problem>;
+
+impl Webhooks {
+    pub async fn publish(&self, _: &Operator, event: NewEvent, key: Option<&str>) -> Result<Vec<Published>> {
+        let key = key.map(|name| event.key(KEY_HEADER, name)).transpose()?;
+        self.submit(Request { events: vec![self.draft(event)?], key, is_batch: false }).await
+    }
+
+    /// All or none.
+    pub async fn publish_batch(
+        &self,
+        _: &Operator,
+        events: Vec<NewEvent>,
+        key: Option<String>,
+    ) -> Result<Vec<Published>> {
+        if events.len() > limits::BATCH_EVENTS {
+            let message = format!("A batch holds at most {} events.", limits::BATCH_EVENTS);
+            return Err(Problem::field("events", FieldCode::TooLarge, message).into());
+        }
+        let core = self.clone();
+        // Checking 16 MiB takes long enough to hold up other requests.
+        let request = tokio::task::spawn_blocking(move || -> std::result::Result<Request, Problem> {
+            let parts = events.iter().flat_map(|event| {
+                [
+                    event.heading().into(),
+                    event.data.get().into(),
+                    event.idempotency_key.as_deref().unwrap_or_default().into(),
+                ]
+            });
+            let parts = parts.map(|part: std::borrow::Cow<'_, str>| part.into_owned());
+            let key = key.map(|name| IdempotencyKey::new(KEY_HEADER, &name, parts)).transpose()?;
+            let draft = |(index, event)| core.draft(event).map_err(|problem| Request::blame(true, index, problem));
+            Ok(Request {
+                events: events.into_iter().enumerate().map(draft).collect::<std::result::Result<_, _>>()?,
+                key,
+                is_batch: true,
+            })
+        });
+        self.submit(request.await??).await
+    }
+
+    async fn submit(&self, request: Request) -> Result<Vec<Published>> {
+        let weight = request.events.iter().map(|(draft, _)| 1 + draft.data.len() as u32 / 1024).sum::<u32>().max(1);
+        let (reply, answer) = oneshot::channel();
+        let busy = || Problem::unavailable("More is being published than can be committed. Try again in a moment.");
+        self.publishes.try_submit((request, reply), weight).map_err(|_| busy())?;
+        Ok(answer.await.map_err(|_| busy())??)
+    }
+}
+
+impl Core {
+    /// Checks all that can be checked without the database.
+    fn draft(&self, event: NewEvent) -> std::result::Result<(Draft, Option<IdempotencyKey>), Problem> {
+        let key = event.idempotency_key.as_deref().map(|name| event.key("idempotency_key", name)).transpose()?;
+        let event_type = event.event_type.trim().to_owned();
+        if event_type == TEST_EVENT_TYPE {
+            return Err(Problem::invalid(
+                "type",
+                format!("{event_type} cannot be published. Send a test to an endpoint instead."),
+            ));
+        }
+        if !is_name(&event_type) {
+            return Err(unknown_type("type", &event_type));
+        }
+        let app_id = event.app_id.ok_or_else(|| Problem::required("app_id"))?;
+        let environment = event.environment.ok_or_else(|| Problem::required("environment"))?;
+        let data = Bytes::from(Box::<str>::from(event.data).into_boxed_bytes());
+        check_data("data", &data)?;
+        // Checked here, on many threads, so that the writer need only see that the schema is still current.
+        let schema = self.catalog.last_known_schema(&event_type);
+        let passed_revision = schema.filter(|schema| schema.check("data", &data).is_ok()).map(|schema| schema.revision);
+        Ok((Draft { event_type, to: Workspace { app_id, environment }, data, passed_revision }, key))
+    }
+}
+
+pub(crate) struct PublishWriter(pub Webhooks);
+
+impl Writer for PublishWriter {
+    type Item = (Request, oneshot::Sender<Answer>);
+    type Written = (Vec<Answer>, Recorded);
+
+    /// Room for two of the largest batches.
+    const QUEUE_WEIGHT: u32 = 36 * 1024;
+    const BATCH_WEIGHT: u32 = 2048;
+    const OUTLASTS_OUTAGES: bool = false;
+    type Error = Error;
+
+    async fn write(&self, tx: &mut Tx, items: &[Self::Item]) -> Result<Self::Written> {
+        let drafts = items.iter().flat_map(|(request, _)| &request.events).map(|(draft, _)| draft).collect();
+        let mut recorder = self.0.recorder(tx, drafts).await?;
+        let mut answers = Answers::load(tx, items.iter().flat_map(|(request, _)| request.keys()).collect()).await?;
+        let mut results = Vec::with_capacity(items.len());
+        for (request, _) in items {
+            let marks = (recorder.len(), answers.len());
+            results.push(request.record(&mut recorder, &mut answers).map_err(|error| {
+                recorder.truncate(marks.0);
+                answers.truncate(marks.1);
+                Problem::from(error)
+            }));
+        }
+        answers.write(tx, self.0.clock.now()).await?;
+        Ok((results, recorder.write(tx).await?))
+    }
+
+    fn committed(&self, items: Vec<Self::Item>, (answers, recorded): Self::Written) {
+        recorded.dispatch();
+        for ((_, reply), answer) in items.into_iter().zip(answers) {
+            // A caller that has hung up changes nothing: its events are on their way.
+            let _ = reply.send(answer);
+        }
+    }
+
+    fn failed(&self, items: Vec<Self::Item>, error: Error) {
+        let problem = match Problem::from(error) {
+            // The commit may have gone through just as the connection broke.
+            problem if problem.code == Code::Unavailable => Problem::unavailable(
+                "The database is unavailable. Publish again with the same idempotency key in a moment.",
+            ),
+            problem => problem,
+        };
+        for (_, reply) in items {
+            let _ = reply.send(Err(problem.clone()));
+        }
+    }
+}

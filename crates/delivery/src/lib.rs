@@ -1,0 +1,76 @@
+//! The delivery core: catalogue, endpoints, ledger, queue, sender, health, and sending again.
+
+mod again;
+mod background;
+mod catalog;
+mod endpoints;
+mod health;
+mod history;
+mod ledger;
+mod profile;
+mod queue;
+mod routing;
+mod sender;
+
+use std::{ops::Deref, sync::Arc, time::Duration};
+
+use accounts::{Accounts, Clock};
+use db::{Db, GroupCommit};
+use ipnet::IpNet;
+use model::Profile;
+use tokio_util::task::TaskTracker;
+
+pub use background::Running;
+pub use catalog::{Catalog, CatalogSource, EventType, EventTypeChange};
+pub use endpoints::{CreatedEndpoint, EndpointChange, NewEndpoint, Switch};
+pub use history::{Attempt, Delivery, DeliveryDetail, DeliveryFilter, Span};
+pub use ledger::{Event, NewEvent, Published};
+pub use sender::{Resolve, SystemResolver};
+
+pub struct Settings {
+    /// Ranges that the address guard exempts.
+    pub allow_targets: Vec<IpNet>,
+    /// Trusted beside the system's own.
+    pub extra_roots: Vec<reqwest::Certificate>,
+    pub resolver: Arc<dyn Resolve>,
+    pub default_profile: Profile,
+    /// The gaps between attempts, in place of every profile's own.
+    pub retry_schedule: Option<Vec<Duration>>,
+    pub attempt_timeout: Option<Duration>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum StartError {
+    #[error("cannot make the HTTP client")]
+    Client(#[from] reqwest::Error),
+    #[error(transparent)]
+    Operation(#[from] accounts::Error),
+}
+
+/// One node's delivery core. Its operations are in the modules that are named for them.
+#[derive(Clone)]
+pub struct Webhooks(Arc<Core>);
+
+pub struct Core {
+    pub accounts: Accounts,
+    pub catalog: Catalog,
+    db: Db,
+    clock: Clock,
+    settings: Settings,
+    sender: sender::Sender,
+    lanes: Arc<queue::Lanes>,
+    leases: queue::Leases,
+    publishes: GroupCommit<ledger::PublishWriter>,
+    outcomes: GroupCommit<queue::OutcomeWriter>,
+    unqueued_turns: again::Turns,
+    /// The attempts in flight, which a shutdown waits for.
+    attempts: TaskTracker,
+}
+
+impl Deref for Webhooks {
+    type Target = Core;
+
+    fn deref(&self) -> &Core {
+        &self.0
+    }
+}

@@ -1,0 +1,256 @@
+//! Records what came of attempts, many to a commit.
+//!
+//! On Postgres it locks endpoints, then the queue, then deliveries, as every other writer does.
+
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
+
+use accounts::{Error, Result};
+use db::{Input, Tx, Writer};
+use model::{DeliveryId, DeliveryKind, DeliveryStatus, EndpointId, EndpointStatus, StatusReason, Time};
+use tokio::sync::oneshot;
+
+use super::{Job, Lease};
+use crate::{
+    Core, Webhooks,
+    health::{Failure, Health},
+    history::{DeliveryKey, Ending, Tallies},
+    routing::{EPOCH, Target},
+    sender::Report,
+};
+
+pub struct Outcome {
+    key: DeliveryKey,
+    kind: DeliveryKind,
+    event_type: String,
+    target: Arc<Target>,
+    lease: Arc<Lease>,
+    number: i64,
+    report: Report,
+    retry_at: Option<Time>,
+    /// Told once the outcome is committed.
+    recorded: Option<oneshot::Sender<()>>,
+}
+
+impl Outcome {
+    pub fn new(
+        job: Job,
+        report: Report,
+        lease: Arc<Lease>,
+        retry_at: Option<Time>,
+        recorded: Option<oneshot::Sender<()>>,
+    ) -> Self {
+        let (key, event_type, number) = (job.key(), job.event.event_type.clone(), job.attempts + 1);
+        Outcome { key, kind: job.kind, event_type, target: job.target, lease, number, report, retry_at, recorded }
+    }
+
+    fn is_queued(&self) -> bool {
+        matches!(self.kind, DeliveryKind::Event | DeliveryKind::Redelivery)
+    }
+
+    fn status(&self) -> DeliveryStatus {
+        match (self.report.error_code, self.retry_at) {
+            (None, _) => DeliveryStatus::Succeeded,
+            (Some(_), Some(_)) => DeliveryStatus::Pending,
+            (Some(_), None) => DeliveryStatus::Failed,
+        }
+    }
+
+    fn counts_against_endpoint(&self) -> bool {
+        self.is_queued() && self.report.error_code.is_some()
+    }
+}
+
+impl Core {
+    /// Waits for room in the writer's queue, not for the commit.
+    pub(crate) async fn record(&self, outcome: Outcome) {
+        let excerpt = outcome.report.response_excerpt.as_ref().map_or(0, String::len);
+        self.outcomes.submit(outcome, 1 + excerpt as u32 / 1024).await;
+    }
+}
+
+#[derive(sqlx::FromRow)]
+struct Watched {
+    id: EndpointId,
+    status: EndpointStatus,
+    current_epoch: i64,
+    #[sqlx(flatten)]
+    health: Health,
+}
+
+pub struct OutcomeWriter(pub Webhooks);
+
+impl Writer for OutcomeWriter {
+    type Item = Outcome;
+    type Written = ();
+    type Error = Error;
+
+    const QUEUE_WEIGHT: u32 = 4096;
+    const BATCH_WEIGHT: u32 = 1024;
+    const OUTLASTS_OUTAGES: bool = true;
+
+    async fn write(&self, tx: &mut Tx, outcomes: &[Outcome]) -> Result<()> {
+        let watched = lock_unhealthy(tx, outcomes).await?;
+        let held = release(tx, outcomes).await?;
+        let (held, lost): (Vec<&Outcome>, Vec<&Outcome>) =
+            outcomes.iter().partition(|outcome| held.contains(&outcome.key.id));
+        self.supersede(tx, &held).await?;
+        settle(tx, &held).await?;
+        attempts(&held).insert(tx.conn(), "attempts", "").run().await?;
+        keep_lost_attempts(tx, &lost).await?;
+        self.judge(tx, watched, &held).await
+    }
+
+    fn committed(&self, outcomes: Vec<Outcome>, (): ()) {
+        for outcome in outcomes {
+            if let Some(retry_at) = outcome.retry_at {
+                self.0.expect(outcome.key.endpoint_id, outcome.target.app.id, retry_at);
+            }
+            if let Some(recorded) = outcome.recorded {
+                let _ = recorded.send(());
+            }
+        }
+    }
+
+    fn failed(&self, outcomes: Vec<Outcome>, error: Error) {
+        tracing::error!(%error, attempts = outcomes.len(), "cannot record attempts; they will be made again");
+    }
+}
+
+/// Locks the endpoints whose health these outcomes may change. A healthy endpoint's success touches none.
+async fn lock_unhealthy(tx: &mut Tx, outcomes: &[Outcome]) -> Result<Vec<Watched>> {
+    let all: Vec<_> = outcomes.iter().map(|outcome| outcome.key.endpoint_id).collect();
+    let mut ids: Vec<EndpointId> = tx
+        .conn()
+        .among("SELECT id FROM endpoints WHERE id IN (?) AND first_failure_at IS NOT NULL", all)
+        .column()
+        .await?;
+    ids.extend(
+        outcomes.iter().filter(|outcome| outcome.counts_against_endpoint()).map(|outcome| outcome.key.endpoint_id),
+    );
+    let sql =
+        ["SELECT *,", EPOCH, "AS current_epoch FROM endpoints WHERE id IN (?) ORDER BY id /*pg FOR NO KEY UPDATE*/"];
+    Ok(tx.conn().among(sql, ids).all().await?)
+}
+
+/// Takes each delivery from under its lease: out of the queue, or back into it for a retry. Answers
+/// those whose lease still held. The others are no longer this node's to change.
+async fn release(tx: &mut Tx, outcomes: &[Outcome]) -> Result<HashSet<DeliveryId>> {
+    fn leased<'r>(outcomes: &'r [&'r Outcome]) -> Input<'r, &'r Outcome> {
+        let rows = Input::new(outcomes).key("event_id", |outcome| outcome.key.event_id);
+        rows.key("endpoint_id", |outcome| outcome.key.endpoint_id).column("lease", |outcome| outcome.lease.id)
+    }
+    let (queued, unqueued): (Vec<&Outcome>, Vec<&Outcome>) = outcomes.iter().partition(|outcome| outcome.is_queued());
+    let (retried, ended): (Vec<&Outcome>, Vec<&Outcome>) =
+        queued.iter().partition(|outcome| outcome.retry_at.is_some());
+
+    let mut held = leased(&ended).delete(tx.conn(), "queue", "RETURNING queue.delivery_id").column().await?;
+    let retries =
+        leased(&retried).column("due_at", |outcome| outcome.retry_at).column("attempts", |outcome| outcome.number);
+    let set = "lease = 0, due_at = input.due_at, attempts = input.attempts";
+    held.extend(
+        retries
+            .update(tx.conn(), "queue", set, "AND queue.lease = input.lease RETURNING queue.delivery_id")
+            .column::<DeliveryId>()
+            .await?,
+    );
+    let sent = leased(&unqueued).key("id", |outcome| outcome.key.id);
+    let tail = "AND deliveries.lease = input.lease RETURNING deliveries.id";
+    held.extend(sent.update(tx.conn(), "deliveries", "lease = NULL", tail).column::<DeliveryId>().await?);
+    Ok(held.into_iter().collect())
+}
+
+async fn settle(tx: &mut Tx, outcomes: &[&Outcome]) -> Result<()> {
+    let rows = DeliveryKey::input(outcomes, |outcome| outcome.key)
+        .column("status", |outcome| outcome.status())
+        .column("attempt_count", |outcome| outcome.number)
+        .column("error_code", |outcome| outcome.report.error_code)
+        .column("last_attempt_at", |outcome| outcome.report.attempted_at)
+        .column("next_attempt_at", |outcome| outcome.retry_at);
+    let set = "status = input.status, attempt_count = input.attempt_count, error_code = input.error_code,
+               last_attempt_at = input.last_attempt_at, next_attempt_at = input.next_attempt_at";
+    rows.update(tx.conn(), "deliveries", set, "").run().await?;
+
+    let mut tallies = Tallies::default();
+    for outcome in outcomes {
+        tallies.attempted(outcome.key.endpoint_id, &outcome.event_type, &outcome.report);
+        tallies.settled(outcome.key, &outcome.event_type, Some(outcome.status()));
+    }
+    tallies.write(tx).await
+}
+
+fn attempts<'r>(outcomes: &'r [&'r Outcome]) -> Input<'r, &'r Outcome> {
+    Input::new(outcomes)
+        .column("delivery_id", |outcome| outcome.key.id)
+        .column("number", |outcome| outcome.number)
+        .column("attempted_at", |outcome| outcome.report.attempted_at)
+        .column("url", |outcome| &outcome.target.endpoint.url)
+        .column("response_status", |outcome| outcome.report.response_status)
+        .column("response_time_ms", |outcome| outcome.report.response_time_ms)
+        .column("error_code", |outcome| outcome.report.error_code)
+        .column("response_excerpt", |outcome| outcome.report.response_excerpt.as_deref().map(str::as_bytes))
+}
+
+/// An attempt that was made is history even if its lease was lost, unless its delivery is gone.
+async fn keep_lost_attempts(tx: &mut Tx, lost: &[&Outcome]) -> Result<()> {
+    let rows = DeliveryKey::input(lost, |outcome| outcome.key);
+    let existing: Vec<DeliveryId> = rows.select(tx.conn(), "deliveries", "deliveries.id").column().await?;
+    let kept: Vec<&Outcome> = lost.iter().copied().filter(|outcome| existing.contains(&outcome.key.id)).collect();
+    attempts(&kept).insert(tx.conn(), "attempts", "ON CONFLICT DO NOTHING").run().await?;
+    Ok(())
+}
+
+impl OutcomeWriter {
+    /// A replay that succeeds ends the same event's pending delivery to that endpoint.
+    async fn supersede(&self, tx: &mut Tx, outcomes: &[&Outcome]) -> Result<()> {
+        let mut endings = Vec::new();
+        for outcome in outcomes
+            .iter()
+            .filter(|outcome| outcome.kind == DeliveryKind::Replay && outcome.report.error_code.is_none())
+        {
+            let query = tx.query([
+                "DELETE FROM queue WHERE event_id = $1 AND endpoint_id = $2",
+                DeliveryKey::RETURNED_FROM_QUEUE,
+            ]);
+            let pending = query.bind(outcome.key.event_id).bind(outcome.key.endpoint_id).optional().await?;
+            endings.extend(pending.map(|key| (key, Ending::SupersededBy(outcome.key.id))));
+        }
+        self.0.end_without_attempt(tx, &endings).await
+    }
+
+    /// Applies each endpoint's health rule.
+    async fn judge(&self, tx: &mut Tx, watched: Vec<Watched>, outcomes: &[&Outcome]) -> Result<()> {
+        let mut watched: HashMap<EndpointId, (Watched, Option<StatusReason>)> =
+            watched.into_iter().map(|endpoint| (endpoint.id, (endpoint, None))).collect();
+        for outcome in outcomes {
+            let Some((endpoint, stop @ None)) = watched.get_mut(&outcome.key.endpoint_id) else { continue };
+            // An attempt from before the endpoint was stopped and enabled says nothing of it now.
+            let current =
+                endpoint.status == EndpointStatus::Enabled && endpoint.current_epoch == outcome.target.epoch();
+            if outcome.report.error_code.is_none() {
+                endpoint.health = Health::default();
+            } else if outcome.counts_against_endpoint() && current {
+                let exhausted = outcome.retry_at.is_none().then_some(outcome.key.event_id);
+                let rule = self.0.policy(outcome.target.endpoint.profile).health;
+                *stop = endpoint.health.fail(rule, Failure { at: outcome.report.attempted_at, exhausted });
+            }
+        }
+        let watched: Vec<_> = watched.into_values().collect();
+        let rows = Input::new(&watched)
+            .key("id", |(endpoint, _)| endpoint.id)
+            .column("first", |(endpoint, _)| endpoint.health.first_failure_at)
+            .column("last", |(endpoint, _)| endpoint.health.last_failure_at)
+            .column("exhausted", |(endpoint, _)| &endpoint.health.exhausted_events);
+        let set = "first_failure_at = input.first, last_failure_at = input.last, exhausted_events = input.exhausted";
+        rows.update(tx.conn(), "endpoints", set, "").run().await?;
+        for (endpoint, stop) in &watched {
+            if let Some(reason) = stop {
+                tracing::info!(endpoint = %endpoint.id, %reason, "a health rule stopped an endpoint");
+                self.0.stop_endpoint(tx, endpoint.id, *reason).await?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,86 @@
+//! Ends deliveries that will get no further attempt: their endpoint or app was stopped, or their send was cut off.
+
+use std::sync::Arc;
+
+use accounts::Result;
+use db::{Input, Sql, Tx};
+use model::{EndpointId, ErrorCode};
+
+use super::poll::WAITING;
+use crate::{
+    Core,
+    history::{DeliveryKey, Ending},
+    routing::{self, EPOCH, Target},
+};
+
+const BATCH: usize = 500;
+
+impl Core {
+    /// Answers whether there may be more.
+    pub(crate) async fn end_stopped_deliveries(&self) -> Result<bool> {
+        let stale = "SELECT endpoint_id FROM input
+                     WHERE (SELECT epoch FROM queue WHERE lease = 0 AND endpoint_id = input.endpoint_id ORDER BY epoch LIMIT 1)
+                         < (SELECT {epoch} FROM endpoints WHERE id = input.endpoint_id AND NOT deleted)
+                     LIMIT 50";
+        let stale: Vec<EndpointId> = self.db.query(Sql::from([WAITING, stale]).with("{epoch}", EPOCH)).column().await?;
+        if stale.is_empty() {
+            return Ok(false);
+        }
+        let mut tx = self.db.begin().await?;
+        let targets = routing::targets(tx.conn(), stale).await?;
+        let ended = self.end_stale(&mut tx, &targets).await?;
+        tx.commit().await?;
+        Ok(ended > 0)
+    }
+
+    /// Ends one batch of what was queued for `targets` before they were last stopped. Answers how many.
+    pub(crate) async fn end_stale(&self, tx: &mut Tx, targets: &[Arc<Target>]) -> Result<usize> {
+        let mut ended = 0;
+        for target in targets {
+            let sql = "SELECT event_id, endpoint_id, delivery_id, epoch FROM queue
+                       WHERE lease = 0 AND endpoint_id = $1 AND epoch < $2 ORDER BY epoch LIMIT $3 /*pg FOR UPDATE SKIP LOCKED*/";
+            let query = tx.query(sql).bind(target.endpoint.id).bind(target.epoch()).bind((BATCH - ended) as i64);
+            let stale: Vec<(_, _, _, i64)> = query.all().await?;
+            for same in stale.chunk_by(|a, b| a.3 == b.3) {
+                let keys: Vec<_> = same
+                    .iter()
+                    .map(|&(event_id, endpoint_id, id, _)| DeliveryKey { event_id, endpoint_id, id })
+                    .collect();
+                self.end_queued(tx, &keys, 0, target.stopped_since(same[0].3)).await?;
+            }
+            ended += stale.len();
+            if ended == BATCH {
+                break;
+            }
+        }
+        Ok(ended)
+    }
+
+    /// Fails those of `keys` that are in the queue under `lease`.
+    pub(crate) async fn end_queued(
+        &self,
+        tx: &mut Tx,
+        keys: &[DeliveryKey],
+        lease: i64,
+        code: ErrorCode,
+    ) -> Result<()> {
+        let rows = Input::new(keys).key("event_id", |key| key.event_id).key("endpoint_id", |key| key.endpoint_id);
+        let removed =
+            rows.column("lease", |_| lease).delete(tx.conn(), "queue", DeliveryKey::RETURNED_FROM_QUEUE).all().await?;
+        let endings: Vec<_> = removed.into_iter().map(|key| (key, Ending::Failed(code))).collect();
+        self.end_without_attempt(tx, &endings).await
+    }
+
+    /// A test or replay whose node died may or may not have arrived.
+    pub(super) async fn end_cut_off_sends(&self) -> Result<()> {
+        let sql = "SELECT event_id, endpoint_id, id FROM deliveries WHERE lease IS NOT NULL AND lease NOT IN (SELECT id FROM leases)";
+        let keys: Vec<DeliveryKey> = self.db.query(sql).all().await?;
+        if keys.is_empty() {
+            return Ok(());
+        }
+        let mut tx = self.db.begin().await?;
+        let endings: Vec<_> = keys.into_iter().map(|key| (key, Ending::Failed(ErrorCode::OutcomeUnknown))).collect();
+        self.end_without_attempt(&mut tx, &endings).await?;
+        Ok(tx.commit().await?)
+    }
+}

@@ -1,0 +1,113 @@
+//! What decides where an event may go, read afresh by each batch: apps, endpoints and event types.
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, OnceLock},
+};
+
+use db::Conn;
+use model::{AppId, AppStatus, EndpointId, EndpointStatus, ErrorCode, Names, Profile, Workspace};
+
+use crate::sender::Prepared;
+
+const ENDPOINT_EPOCH_BITS: u32 = 32;
+
+/// The one rule for what an app may be sent, read or find: it holds the type's scope now.
+pub fn may_see(app_scopes: &Names, type_scope: Option<&str>) -> bool {
+    type_scope.is_none_or(|scope| app_scopes.has(scope))
+}
+
+#[derive(sqlx::FromRow)]
+pub struct RoutedApp {
+    pub id: AppId,
+    pub scopes: Names,
+    pub status: AppStatus,
+    epoch: i64,
+}
+
+#[derive(sqlx::FromRow)]
+pub struct RoutedEndpoint {
+    pub id: EndpointId,
+    #[sqlx(flatten)]
+    pub workspace: Workspace,
+    pub url: String,
+    pub event_types: Names,
+    pub profile: Profile,
+    pub secrets: Vec<u8>,
+    pub status: EndpointStatus,
+    epoch: i64,
+    stopped_with: Option<ErrorCode>,
+}
+
+/// An endpoint with its app, as they were when a batch was routed or claimed.
+pub struct Target {
+    pub endpoint: RoutedEndpoint,
+    pub app: Arc<RoutedApp>,
+    /// Filled by the first attempt, so that the writer spends nothing on it.
+    pub prepared: OnceLock<Option<Prepared>>,
+}
+
+impl Target {
+    /// Rises whenever the endpoint or its app is stopped. A queued delivery carries the epoch that it
+    /// was routed under and is sent only under that one, so no publish can race a stop.
+    pub fn epoch(&self) -> i64 {
+        (self.app.epoch << ENDPOINT_EPOCH_BITS) + self.endpoint.epoch
+    }
+
+    /// Why a delivery from an earlier epoch ends.
+    pub fn stopped_since(&self, epoch: i64) -> ErrorCode {
+        if epoch >> ENDPOINT_EPOCH_BITS < self.app.epoch {
+            ErrorCode::AppSuspended
+        } else {
+            self.endpoint.stopped_with.unwrap_or(ErrorCode::WebhookDisabled)
+        }
+    }
+}
+
+/// [`Target::epoch`] in SQL, for a row of `endpoints`.
+pub const EPOCH: &str = "(endpoints.epoch + (SELECT epoch FROM apps WHERE id = endpoints.app_id) * 4294967296)";
+
+pub type Apps = HashMap<AppId, Arc<RoutedApp>>;
+
+const ENDPOINTS: &str = "
+    SELECT id, app_id, environment, url, event_types, profile, secrets, status, epoch, stopped_with
+    FROM endpoints WHERE NOT deleted AND";
+
+pub async fn apps(conn: Conn<'_>, ids: Vec<AppId>) -> db::Result<Apps> {
+    let apps: Vec<RoutedApp> =
+        conn.among("SELECT id, scopes, status, epoch FROM apps WHERE id IN (?)", ids).all().await?;
+    Ok(apps.into_iter().map(|app| (app.id, Arc::new(app))).collect())
+}
+
+/// Every endpoint of these apps, in both environments and whatever its status.
+pub async fn targets_of(conn: Conn<'_>, apps: &Apps) -> db::Result<Vec<Arc<Target>>> {
+    let endpoints = conn.among([ENDPOINTS, "app_id IN (?)"], apps.keys().copied()).all().await?;
+    Ok(join(endpoints, apps))
+}
+
+pub async fn targets(mut conn: Conn<'_>, ids: Vec<EndpointId>) -> db::Result<Vec<Arc<Target>>> {
+    let endpoints: Vec<RoutedEndpoint> = conn.again().among([ENDPOINTS, "id IN (?)"], ids).all().await?;
+    let apps = apps(conn, endpoints.iter().map(|endpoint| endpoint.workspace.app_id).collect()).await?;
+    Ok(join(endpoints, &apps))
+}
+
+fn join(endpoints: Vec<RoutedEndpoint>, apps: &Apps) -> Vec<Arc<Target>> {
+    let target = |endpoint: RoutedEndpoint| {
+        let app = apps.get(&endpoint.workspace.app_id)?.clone();
+        Some(Arc::new(Target { endpoint, app, prepared: OnceLock::new() }))
+    };
+    endpoints.into_iter().filter_map(target).collect()
+}
+
+#[derive(sqlx::FromRow)]
+pub struct RoutedType {
+    pub name: String,
+    pub scope: Option<String>,
+    pub revision: i64,
+}
+
+pub async fn event_types(conn: Conn<'_>, names: Vec<&str>) -> db::Result<HashMap<String, RoutedType>> {
+    let sql = "SELECT name, scope, revision FROM event_types WHERE name IN (?)";
+    let types: Vec<RoutedType> = conn.among(sql, names).all().await?;
+    Ok(types.into_iter().map(|found| (found.name.clone(), found)).collect())
+}

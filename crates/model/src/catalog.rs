@@ -1,0 +1,43 @@
+//! The names of event types, and the patterns that endpoints subscribe with.
+
+use crate::Names;
+
+/// Built in. It can be neither published nor subscribed to.
+pub const TEST_EVENT_TYPE: &str = "webhook.test";
+
+/// An order waits for the answer to this event, so no wildcard subscribes to it.
+pub const VALIDATION_REQUESTED: &str = "order.validation_requested";
+
+/// Whether `pattern` (a type, `prefix.*` or `*`) covers `event_type`.
+pub fn covers(pattern: &str, event_type: &str) -> bool {
+    match pattern.strip_suffix('*') {
+        Some(prefix) => event_type.starts_with(prefix) && event_type != VALIDATION_REQUESTED,
+        None => pattern == event_type,
+    }
+}
+
+pub fn subscribes(patterns: &Names, event_type: &str) -> bool {
+    patterns.iter().any(|pattern| covers(pattern, event_type))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn patterns_cover_what_they_say() {
+        for (pattern, event_type, covered) in [
+            ("order.paid", "order.paid", true),
+            ("order.paid", "ORDER.PAID", false),
+            ("store.*", "store.status.changed", true),
+            ("order.*", "orders.paid", false),
+            ("order.*", "order", false),
+            ("*", "menu.sync.failed", true),
+            ("*", VALIDATION_REQUESTED, false),
+            ("order.*", VALIDATION_REQUESTED, false),
+            (VALIDATION_REQUESTED, VALIDATION_REQUESTED, true),
+        ] {
+            assert_eq!(covers(pattern, event_type), covered, "{pattern} and {event_type}");
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! An endpoint, which the API calls a webhook subscription.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{EndpointId, Environment, Names, Time, object_tag, text_enum};
+
+text_enum! {
+    /// An endpoint's wire format, retry schedule and health rule.
+    #[derive(Default)]
+    pub enum Profile {
+        #[default]
+        Maple = "maple",
+    }
+}
+
+text_enum! {
+    pub enum EndpointStatus {
+        Enabled = "enabled",
+        Disabled = "disabled",
+        Suspended = "suspended",
+    }
+}
+
+text_enum! {
+    /// Why an endpoint is not enabled.
+    pub enum StatusReason {
+        Manual = "manual",
+        RetriesExhausted = "retries_exhausted",
+    }
+}
+
+impl StatusReason {
+    pub fn sentence(self) -> &'static str {
+        match self {
+            StatusReason::Manual => "Disabled by hand.",
+            StatusReason::RetriesExhausted => "Disabled after five events in a row used up every attempt.",
+        }
+    }
+}
+
+object_tag!(EndpointObject = "webhook_subscription");
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(sqlx::FromRow, utoipa::ToSchema), schema(as = WebhookSubscription))]
+pub struct Endpoint {
+    #[cfg_attr(feature = "server", sqlx(skip))]
+    pub object: EndpointObject,
+    pub id: EndpointId,
+    pub environment: Environment,
+    /// Exactly as it was registered.
+    #[cfg_attr(feature = "server", sqlx(rename = "url"))]
+    pub notification_url: String,
+    pub event_types: Names,
+    pub profile: Profile,
+    pub description: Option<String>,
+    pub status: EndpointStatus,
+    pub status_reason: Option<StatusReason>,
+    /// When its failures began, once they have gone on for five minutes with no success.
+    #[cfg_attr(feature = "server", sqlx(rename = "first_failure_at"))]
+    pub failing_since: Option<Time>,
+    pub suspended_at: Option<Time>,
+    #[cfg_attr(feature = "server", sqlx(rename = "id", try_from = "EndpointId"))]
+    pub created_at: Time,
+    pub updated_at: Time,
+}

@@ -1,0 +1,46 @@
+//! Spile's ids, enums and the metadata that its console shows. No I/O; compiles to WASM.
+//!
+//! No type here has a field for a payload, a response body or a stored secret, so whatever the
+//! console builds from them is safe to send to a browser.
+
+mod account;
+mod audit;
+mod catalog;
+mod column;
+mod delivery;
+mod endpoint;
+mod event;
+mod id;
+pub mod limits;
+mod names;
+mod page;
+mod problem;
+mod replay;
+mod rights;
+mod tally;
+mod text_enum;
+mod time;
+
+pub use account::*;
+pub use audit::*;
+pub use catalog::*;
+pub use delivery::*;
+pub use endpoint::*;
+pub use event::*;
+pub use id::*;
+pub use names::Names;
+pub use page::*;
+pub use problem::*;
+pub use replay::*;
+pub use rights::*;
+pub use tally::*;
+pub use text_enum::{UnknownWord, deserialize_parsed};
+pub use time::Time;
+
+/// What the exported macros expand to.
+#[doc(hidden)]
+pub mod macro_support {
+    pub use serde;
+    #[cfg(feature = "server")]
+    pub use {sqlx, utoipa};
+}

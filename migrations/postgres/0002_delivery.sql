@@ -1,0 +1,151 @@
+-- The large tables have no foreign keys: checking them would cost more than the writes do.
+
+CREATE TABLE event_types (
+    name        TEXT COLLATE "C" PRIMARY KEY,
+    description TEXT NOT NULL,
+    scope       TEXT,
+    schema      TEXT,
+    sample      TEXT,
+    -- Raised by each change, so that a node can tell whether its compiled schema is current.
+    revision    BIGINT NOT NULL DEFAULT 1
+);
+
+CREATE TABLE endpoints (
+    id               UUID PRIMARY KEY,
+    app_id           UUID NOT NULL REFERENCES apps,
+    environment      TEXT NOT NULL,
+    url              TEXT NOT NULL,
+    event_types      TEXT NOT NULL,
+    profile          TEXT NOT NULL,
+    description      TEXT,
+    -- Encrypted JSON: what an attempt needs and nobody may read back.
+    secrets          BYTEA NOT NULL,
+    status           TEXT NOT NULL,
+    status_reason    TEXT,
+    suspended_at     BIGINT,
+    -- Raised by each stop, and the error code that the last stop gives to what was pending.
+    epoch            BIGINT NOT NULL DEFAULT 0,
+    stopped_with     TEXT,
+    -- Since the last success: when attempts failed, and which events used up all of theirs.
+    first_failure_at BIGINT,
+    last_failure_at  BIGINT,
+    exhausted_events TEXT NOT NULL DEFAULT '',
+    updated_at       BIGINT NOT NULL,
+    -- Gone for every caller; the row stays until its history has been removed.
+    deleted          BOOLEAN NOT NULL DEFAULT FALSE
+);
+CREATE INDEX endpoints_by_app ON endpoints (app_id, environment, id);
+CREATE INDEX deleted_endpoints ON endpoints (id) WHERE deleted;
+
+-- What an endpoint's status and types became, and when: why an event was not queued for it.
+CREATE TABLE endpoint_changes (
+    endpoint_id UUID NOT NULL REFERENCES endpoints ON DELETE CASCADE,
+    -- Ordered among the ids of events.
+    at          UUID NOT NULL,
+    status      TEXT NOT NULL,
+    event_types TEXT NOT NULL,
+    PRIMARY KEY (endpoint_id, at)
+);
+
+CREATE TABLE events (
+    id          UUID NOT NULL PRIMARY KEY,
+    app_id      UUID NOT NULL,
+    environment TEXT COLLATE "C" NOT NULL,
+    event_type  TEXT COLLATE "C" NOT NULL,
+    -- False if the app was suspended at the time.
+    routed      BOOLEAN NOT NULL,
+    -- The id again. Lists sort by this, so that the planner cannot prefer the primary key for them.
+    ordinal     UUID GENERATED ALWAYS AS (id) STORED,
+    data        BYTEA NOT NULL
+);
+CREATE INDEX events_by_type ON events (app_id, environment, event_type, ordinal);
+
+CREATE TABLE idempotency_keys (
+    name        TEXT COLLATE "C" PRIMARY KEY,
+    fingerprint BYTEA NOT NULL,
+    answer      TEXT NOT NULL,
+    expires_at  BIGINT NOT NULL
+);
+CREATE INDEX idempotency_keys_by_expiry ON idempotency_keys (expires_at);
+
+CREATE TABLE deliveries (
+    event_id        UUID NOT NULL,
+    endpoint_id     UUID NOT NULL,
+    id              UUID NOT NULL,
+    event_type      TEXT NOT NULL,
+    kind            TEXT NOT NULL,
+    status          TEXT NOT NULL DEFAULT 'pending',
+    attempt_count   BIGINT NOT NULL DEFAULT 0,
+    error_code      TEXT,
+    last_attempt_at BIGINT,
+    next_attempt_at BIGINT,
+    superseded_by   UUID,
+    redelivery_of   UUID,
+    redelivered_as  UUID,
+    -- Set while a test or replay, which is never in the queue, is being sent.
+    lease           BIGINT,
+    series          TEXT COLLATE "C" GENERATED ALWAYS AS (event_type || ' ' || kind || ' ' || status) STORED,
+    PRIMARY KEY (event_id, endpoint_id, id)
+);
+-- One index serves every list and filter, by merging series. Newest first, so that a delivery that
+-- goes from pending to succeeded moves within a page.
+CREATE INDEX deliveries_by_series ON deliveries (endpoint_id, series, id DESC);
+CREATE INDEX deliveries_being_sent ON deliveries (lease) WHERE lease IS NOT NULL;
+
+-- The time is part of the key because a node that lost its lease may report an attempt whose number
+-- its successor has used too.
+CREATE TABLE attempts (
+    delivery_id      UUID NOT NULL,
+    number           BIGINT NOT NULL,
+    attempted_at     BIGINT NOT NULL,
+    url              TEXT NOT NULL,
+    response_status  BIGINT,
+    response_time_ms BIGINT NOT NULL,
+    error_code       TEXT,
+    response_excerpt BYTEA,
+    PRIMARY KEY (delivery_id, number, attempted_at)
+);
+
+-- What is pending, and nothing else.
+CREATE TABLE queue (
+    event_id    UUID NOT NULL,
+    endpoint_id UUID NOT NULL,
+    delivery_id UUID NOT NULL,
+    -- apps.epoch * 2^32 + endpoints.epoch when it was routed. Once either is raised, it is never sent.
+    epoch       BIGINT NOT NULL,
+    due_at      BIGINT NOT NULL,
+    -- 0 while no node is sending it.
+    lease       BIGINT NOT NULL,
+    -- How much of a lane it takes, by the size of its event.
+    weight      BIGINT NOT NULL,
+    attempts    BIGINT NOT NULL DEFAULT 0,
+    PRIMARY KEY (event_id, endpoint_id)
+) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 5000);
+CREATE INDEX queue_waiting ON queue (endpoint_id, epoch, due_at) WHERE lease = 0;
+CREATE INDEX queue_leased ON queue (lease) WHERE lease <> 0;
+
+-- expires_at is by the database's own clock.
+CREATE TABLE leases (
+    id         BIGINT GENERATED BY DEFAULT AS IDENTITY PRIMARY KEY,
+    expires_at BIGINT NOT NULL
+);
+
+-- Each commit appends its changes to the counts here, as JSON; they are folded into tallies later.
+CREATE TABLE tally_log (
+    id      BIGINT GENERATED BY DEFAULT AS IDENTITY PRIMARY KEY,
+    changes TEXT NOT NULL
+) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 5000);
+
+-- Deliveries by their time of creation, and attempts by their own. event_type '*' is every type.
+CREATE TABLE tallies (
+    endpoint_id     UUID NOT NULL,
+    event_type      TEXT COLLATE "C" NOT NULL,
+    span            TEXT COLLATE "C" NOT NULL,
+    start           BIGINT NOT NULL,
+    pending         BIGINT NOT NULL,
+    succeeded       BIGINT NOT NULL,
+    failed          BIGINT NOT NULL,
+    attempts        BIGINT NOT NULL,
+    failed_attempts BIGINT NOT NULL,
+    PRIMARY KEY (endpoint_id, event_type, span, start)
+);

@@ -1,0 +1,96 @@
+//! Reads a request's path, query and body as people send them, and refuses in the API's own shape.
+
+use accounts::json;
+use axum::{
+    extract::{FromRequest, FromRequestParts, Request},
+    http::request::Parts,
+};
+use model::{Code, Id, Paging, Problem, limits::REQUEST_BYTES};
+use serde::{Deserialize, de::DeserializeOwned};
+use utoipa::IntoParams;
+
+use crate::http::{Refusal, Result, Room, read_body};
+
+/// A JSON body, whatever its content type says.
+pub struct Body<T>(pub T);
+
+impl<T: DeserializeOwned, S: Sync> FromRequest<S> for Body<T> {
+    type Rejection = Refusal;
+
+    async fn from_request(request: Request, state: &S) -> Result<Self> {
+        Ok(Body(LargeBody::<T, REQUEST_BYTES>::from_request(request, state).await?.0))
+    }
+}
+
+pub struct LargeBody<T, const LIMIT: usize>(pub T, pub Room);
+
+impl<T: DeserializeOwned, S: Sync, const LIMIT: usize> FromRequest<S> for LargeBody<T, LIMIT> {
+    type Rejection = Refusal;
+
+    async fn from_request(request: Request, _: &S) -> Result<Self> {
+        let (bytes, room) = read_body(request.into_body(), LIMIT).await?;
+        Ok(LargeBody(json::parse(&bytes)?, room))
+    }
+}
+
+/// For a route that takes no fields: any that is sent is refused, not ignored.
+pub type NoBody = Body<Nothing>;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Nothing {}
+
+/// An id that is not even well formed is as missing as any other.
+pub struct Path<T>(pub T);
+
+impl<T: DeserializeOwned + Send, S: Send + Sync> FromRequestParts<S> for Path<T> {
+    type Rejection = Refusal;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self> {
+        let path = axum::extract::Path::from_request_parts(parts, state).await;
+        Ok(Path(path.map_err(|_| Problem::new(Code::NotFound, "Nothing has the id that is in this path."))?.0))
+    }
+}
+
+/// The query string. A parameter that is empty counts as left out.
+pub struct Params<T>(pub T);
+
+impl<T: DeserializeOwned, S: Sync> FromRequestParts<S> for Params<T> {
+    type Rejection = Refusal;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self> {
+        let pairs = form_urlencoded::parse(parts.uri.query().unwrap_or_default().as_bytes());
+        let given =
+            pairs.filter(|(_, value)| !value.trim().is_empty()).map(|(name, value)| (name, value.trim().to_owned()));
+        let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(given).finish();
+        let params = serde_path_to_error::deserialize(serde_urlencoded::Deserializer::new(form_urlencoded::parse(
+            query.as_bytes(),
+        )));
+        Ok(Params(params.map_err(|error| json::field_problem(&error.path().to_string(), error.inner()))?))
+    }
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct Page {
+    #[param(minimum = 1, maximum = 100, default = 50)]
+    pub limit: Option<i64>,
+    /// The id of the last entry of the page before.
+    pub starting_after: Option<String>,
+}
+
+impl Page {
+    pub fn paging<I: Id + std::str::FromStr<Err: ToString>>(&self) -> std::result::Result<Paging<I>, Problem> {
+        let after = self.starting_after.as_deref().map(str::parse::<I>).transpose();
+        Paging::new(self.limit, after.map_err(|error| Problem::invalid("starting_after", error.to_string()))?)
+    }
+
+    /// For a list in order of name.
+    pub fn by_name(&self) -> std::result::Result<(u32, &str), Problem> {
+        Ok((
+            model::page_limit(model::limits::PAGE_ROWS, self.limit)?,
+            self.starting_after.as_deref().unwrap_or_default(),
+        ))
+    }
+}

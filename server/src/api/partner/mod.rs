@@ -1,0 +1,12 @@
+//! `/v1`: for a partner's app, in one environment.
+
+mod app;
+mod deliveries;
+mod events;
+mod subscriptions;
+
+use super::Routes;
+
+pub fn routes() -> Routes {
+    app::routes().merge(subscriptions::routes()).merge(deliveries::routes()).merge(events::routes())
+}

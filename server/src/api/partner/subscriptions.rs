@@ -1,0 +1,93 @@
+//! Endpoints, which this API calls webhook subscriptions.
+
+use delivery::{CreatedEndpoint, EndpointChange, NewEndpoint};
+use model::{Endpoint, EndpointId, EndpointObject, TestResult};
+
+use crate::api::prelude::*;
+
+pub fn routes() -> Routes {
+    Routes::new()
+        .routes(routes!(create_subscription, list_subscriptions))
+        .routes(routes!(get_subscription, update_subscription, delete_subscription))
+        .routes(routes!(test_subscription))
+}
+
+/// Create a subscription
+#[utoipa::path(post, path = "/webhook_subscriptions", tag = "Subscriptions", request_body = NewEndpoint,
+    responses((status = 201, description = "The subscription, with its secret", body = CreatedEndpoint)))]
+async fn create_subscription(
+    State(core): State<Webhooks>,
+    Partner(access): Partner,
+    Body(new): Body<NewEndpoint>,
+) -> Result<Created<CreatedEndpoint>> {
+    Ok(Created(core.create_endpoint(&access, new).await?))
+}
+
+/// List subscriptions
+#[utoipa::path(get, path = "/webhook_subscriptions", tag = "Subscriptions", params(Page),
+    responses((status = 200, description = "Newest first", body = List<Endpoint>)))]
+async fn list_subscriptions(
+    State(core): State<Webhooks>,
+    Partner(access): Partner,
+    Params(page): Params<Page>,
+) -> Result<List<Endpoint>> {
+    Ok(core.endpoints(&access, page.paging()?).await?.into())
+}
+
+/// Read a subscription
+#[utoipa::path(get, path = "/webhook_subscriptions/{id}", tag = "Subscriptions", params(("id" = EndpointId, Path)),
+    responses((status = 200, description = "The subscription", body = Endpoint)))]
+async fn get_subscription(
+    State(core): State<Webhooks>,
+    Partner(access): Partner,
+    Path(id): Path<EndpointId>,
+) -> Result<Json<Endpoint>> {
+    Ok(Json(core.endpoint(&access, id).await?))
+}
+
+/// Edit, disable or enable a subscription
+///
+/// Its secret is kept. Disabling it ends its pending deliveries as failed.
+#[utoipa::path(patch, path = "/webhook_subscriptions/{id}", tag = "Subscriptions", params(("id" = EndpointId, Path)),
+    request_body = EndpointChange, responses((status = 200, description = "The subscription", body = Endpoint)))]
+async fn update_subscription(
+    State(core): State<Webhooks>,
+    Partner(access): Partner,
+    Path(id): Path<EndpointId>,
+    Body(change): Body<EndpointChange>,
+) -> Result<Json<Endpoint>> {
+    Ok(Json(core.update_endpoint(&access, id, change).await?))
+}
+
+/// Delete a subscription
+///
+/// Its history and its pending deliveries go with it. The app's events stay.
+#[utoipa::path(delete, path = "/webhook_subscriptions/{id}", tag = "Subscriptions", params(("id" = EndpointId, Path)),
+    responses((status = 200, description = "It is gone", body = Deleted)))]
+async fn delete_subscription(
+    State(core): State<Webhooks>,
+    Partner(access): Partner,
+    Path(id): Path<EndpointId>,
+) -> Result<Json<Deleted>> {
+    core.delete_endpoint(&access, id).await?;
+    Ok(Deleted::new(EndpointObject::Tag, id))
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct TestRequest {
+    /// Sends this type's sample in place of `webhook.test`.
+    event_type: Option<String>,
+}
+
+/// Send a test
+#[utoipa::path(post, path = "/webhook_subscriptions/{id}/test", tag = "Subscriptions", params(("id" = EndpointId, Path)),
+    request_body = Option<TestRequest>, responses((status = 200, description = "What came of the one attempt", body = TestResult)))]
+async fn test_subscription(
+    State(core): State<Webhooks>,
+    Partner(access): Partner,
+    Path(id): Path<EndpointId>,
+    Body(test): Body<TestRequest>,
+) -> Result<Json<TestResult>> {
+    Ok(Json(core.test_endpoint(&access, id, test.event_type.as_deref()).await?))
+}

@@ -1,0 +1,79 @@
+//! The command line.
+
+mod catalog;
+mod demo;
+mod platform_key;
+mod serve;
+mod user;
+
+use std::{io::IsTerminal, process::ExitCode, sync::Arc};
+
+use accounts::{Accounts, Clock, SystemTime};
+use anyhow::Result;
+use clap::Parser;
+use tracing_subscriber::EnvFilter;
+
+use crate::{
+    node::listen_address,
+    settings::{self, Settings},
+    storage::Storage,
+};
+
+/// Takes a platform's events and delivers them, signed, to its partners.
+#[derive(Parser)]
+#[command(name = "spile", version)]
+pub enum Command {
+    /// Run the console, the APIs and the sender
+    Serve(Settings),
+    /// Run a server with a partner, a receiver and live events, on a temporary database
+    Demo(Settings),
+    /// Manage the keys that open /platform/v1
+    #[command(subcommand)]
+    PlatformKey(platform_key::Command),
+    /// Manage the catalogue of event types
+    #[command(subcommand)]
+    Catalog(catalog::Command),
+    /// Help people into the console
+    #[command(subcommand)]
+    User(user::Command),
+}
+
+impl Command {
+    pub async fn run(self) -> Result<ExitCode> {
+        match self {
+            Command::Serve(settings) => serve::run(settings).await?,
+            Command::Demo(settings) => demo::run(settings).await?,
+            Command::PlatformKey(command) => command.run().await?,
+            Command::Catalog(command) => command.run().await?,
+            Command::User(command) => command.run().await?,
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+/// Runs `work` on the database, before or beside a running server.
+async fn with_accounts<T>(settings: &Settings, work: impl AsyncFnOnce(&Accounts) -> accounts::Result<T>) -> Result<T> {
+    let accounts =
+        Storage::locate(settings)?.open(settings, Clock::new(Arc::new(SystemTime)), listen_address(settings)?).await?;
+    let result = work(&accounts).await;
+    accounts.db.close().await;
+    Ok(result?)
+}
+
+model::text_enum! {
+    enum LogFormat {
+        Text = "text",
+        Json = "json",
+    }
+}
+
+/// Logs go to standard error, which leaves standard output to what a command prints for its user.
+fn start_logging(settings: &Settings) -> Result<()> {
+    let filter: EnvFilter = settings.required(&settings::LOG)?;
+    let logs = tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr);
+    match settings.required(&settings::LOG_FORMAT)? {
+        LogFormat::Text => logs.with_ansi(std::io::stderr().is_terminal()).init(),
+        LogFormat::Json => logs.json().flatten_event(true).init(),
+    }
+    Ok(())
+}

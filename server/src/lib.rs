@@ -1,0 +1,13 @@
+//! Spile's commands, settings and HTTP APIs, and the wiring that makes a node of them.
+
+#![recursion_limit = "512"]
+
+mod api;
+mod commands;
+mod http;
+mod node;
+pub mod settings;
+mod storage;
+
+pub use commands::Command;
+pub use node::{Node, Surroundings};

@@ -1,0 +1,92 @@
+//! A running node: the database, the sender and the HTTP server, wired together.
+
+use std::{
+    fs::File,
+    net::{SocketAddr, ToSocketAddrs},
+    sync::Arc,
+};
+
+use accounts::{Clock, SystemTime, TimeSource};
+use anyhow::{Context, Result};
+use delivery::{Resolve, Running, SystemResolver, Webhooks};
+use reqwest::Certificate;
+use tokio::task::JoinHandle;
+use tokio_util::sync::{CancellationToken, DropGuard};
+
+use crate::{
+    http,
+    settings::{self, Settings},
+    storage::Storage,
+};
+
+/// Time and DNS are passed in.
+pub struct Surroundings {
+    pub time: Arc<dyn TimeSource>,
+    pub resolver: Arc<dyn Resolve>,
+}
+
+impl Surroundings {
+    pub fn real() -> Result<Self> {
+        Ok(Surroundings { time: Arc::new(SystemTime), resolver: Arc::new(SystemResolver::new()?) })
+    }
+}
+
+/// Dropping it stops it abruptly.
+pub struct Node {
+    pub address: SocketAddr,
+    pub webhooks: Webhooks,
+    running: Running,
+    server: JoinHandle<()>,
+    stop_server: DropGuard,
+    _sole_server: Option<File>,
+}
+
+impl Node {
+    pub async fn start(settings: &Settings, surroundings: Surroundings) -> Result<Node> {
+        let delivery = delivery_settings(settings, surroundings.resolver)?;
+        let (storage, address) = (Storage::locate(settings)?, listen_address(settings)?);
+        let sole_server = storage.claim()?;
+        let listener =
+            http::bind(address).with_context(|| format!("{}: cannot listen on {address}", settings::LISTEN.name))?;
+        let address = listener.local_addr()?;
+        let accounts = storage.open(settings, Clock::new(surroundings.time), address).await?;
+        let (webhooks, running) = Webhooks::start(accounts, delivery).await?;
+        let stop = CancellationToken::new();
+        let server = tokio::spawn(http::serve(listener, http::router(&webhooks), stop.clone()));
+        tracing::info!(%address, database = %storage.location, "listening");
+        Ok(Node { address, webhooks, running, server, stop_server: stop.drop_guard(), _sole_server: sole_server })
+    }
+
+    /// Stops accepting, then finishes and records what is in flight.
+    pub async fn stop(self) {
+        self.running.begin_shutdown();
+        drop(self.stop_server);
+        let _ = self.server.await;
+        self.running.shutdown().await;
+        let _ = tokio::time::timeout(std::time::Duration::from_secs(5), self.webhooks.accounts.db.close()).await;
+    }
+}
+
+pub fn listen_address(settings: &Settings) -> Result<SocketAddr> {
+    let resolve = |text: &str| {
+        let address = text.to_socket_addrs().ok().and_then(|addresses| addresses.min());
+        address.ok_or(format!("expected an address and a port, such as 127.0.0.1:8080, not {text:?}"))
+    };
+    settings.read(&settings::LISTEN, resolve)?.context("an address is required")
+}
+
+fn delivery_settings(settings: &Settings, resolver: Arc<dyn Resolve>) -> Result<delivery::Settings> {
+    let roots = |path: &str| {
+        let pem = std::fs::read(path).map_err(|error| format!("cannot read {path}: {error}"))?;
+        let roots = Certificate::from_pem_bundle(&pem).ok().filter(|roots| !roots.is_empty());
+        roots.ok_or(format!("expected certificates in PEM form in {path}"))
+    };
+    Ok(delivery::Settings {
+        allow_targets: settings.read(&settings::ALLOW_TARGETS, settings::list(settings::range))?.unwrap_or_default(),
+        extra_roots: settings.read(&settings::EXTRA_CA_FILE, roots)?.unwrap_or_default(),
+        resolver,
+        default_profile: settings.required(&settings::DEFAULT_PROFILE)?,
+        retry_schedule: settings.read(&settings::RETRY_SCHEDULE, settings::list(settings::duration))?,
+        attempt_timeout: settings.read(&settings::ATTEMPT_TIMEOUT, settings::duration)?,
+    })
+}

@@ -1,0 +1,128 @@
+//! Settings. Each is an environment variable and, unless it is a secret, a flag.
+
+use std::{collections::HashMap, fmt::Display, net::IpAddr, str::FromStr, time::Duration};
+
+use anyhow::{Result, anyhow};
+use clap::{Arg, ArgMatches};
+use ipnet::IpNet;
+
+pub struct Setting {
+    pub name: &'static str,
+    /// Empty if there is none, or if `help` tells it.
+    pub default: &'static str,
+    pub help: &'static str,
+    /// A flag would show in the list of processes.
+    pub secret: bool,
+}
+
+macro_rules! settings {
+    ($($constant:ident = $default:literal, $secret:literal, $help:literal;)+) => {
+        $(pub const $constant: Setting =
+            Setting { name: concat!("SPILE_", stringify!($constant)), default: $default, help: $help, secret: $secret };)+
+        pub const ALL: &[Setting] = &[$($constant),+];
+    };
+}
+
+settings! {
+    LISTEN = "127.0.0.1:8080", false, "The address and port to listen on";
+    PUBLIC_URL = "", false, "Where people reach the console, for links; https makes cookies Secure. By default, the address listened on";
+    DATA_DIR = "./spile-data", false, "The folder for the SQLite database and the generated secret key";
+    DATABASE_URL = "", false, "postgres://… or sqlite://PATH. By default, SQLite in the data folder";
+    SECRET_KEY = "", true, "32 bytes in base64; encrypts secrets and signs cursors. Generated into the data folder for SQLite; required with Postgres";
+    ALLOW_TARGETS = "", false, "CIDR ranges, separated by commas, that the address guard exempts";
+    EXTRA_CA_FILE = "", false, "A PEM file of certificate authorities to trust beside the system's";
+    DEFAULT_PROFILE = "maple", false, "The profile of an endpoint that is created without one";
+    CATALOG = "restaurant", false, "What a new database's catalogue starts with: a name, a file or none";
+    RETRY_SCHEDULE = "", false, "The gaps between attempts for every profile, such as 500ms,30s,2m. By default, the profile's own";
+    ATTEMPT_TIMEOUT = "", false, "The time for an attempt in every profile, such as 15s. By default, the profile's own";
+    SMTP_URL = "", true, "Where mail goes: smtps://USER:PASSWORD@HOST, or smtp://HOST:PORT?tls=required. Without it, no mail is sent";
+    MAIL_FROM = "", false, "Who mail is from; required with an SMTP URL";
+    LOG_FORMAT = "text", false, "text or json";
+    LOG = "info", false, "What to log, such as info or info,spile_delivery=debug";
+}
+
+/// The settings that were given, not yet checked.
+#[derive(Clone, Default)]
+pub struct Settings(HashMap<&'static str, String>);
+
+impl Settings {
+    /// An empty value unsets it.
+    pub fn set(&mut self, setting: &Setting, value: impl Into<String>) {
+        self.0.insert(setting.name, value.into());
+    }
+
+    pub fn given(&self, setting: &Setting) -> Option<&str> {
+        self.0.get(setting.name).map(|value| value.trim()).filter(|value| !value.is_empty())
+    }
+
+    /// The error names the setting. It repeats the value only if `read` does.
+    pub fn read<T, E: Display>(&self, setting: &Setting, read: impl FnOnce(&str) -> Result<T, E>) -> Result<Option<T>> {
+        let text = self.given(setting).or(Some(setting.default).filter(|default| !default.is_empty()));
+        text.map(read).transpose().map_err(|error| anyhow!("{}: {error}", setting.name))
+    }
+
+    pub fn optional<T: FromStr<Err: Display>>(&self, setting: &Setting) -> Result<Option<T>> {
+        self.read(setting, str::parse)
+    }
+
+    pub fn required<T: FromStr<Err: Display>>(&self, setting: &Setting) -> Result<T> {
+        self.optional(setting)?.ok_or_else(|| anyhow!("{} is required", setting.name))
+    }
+}
+
+/// Reads a list that commas separate.
+pub fn list<T>(read: fn(&str) -> Result<T, String>) -> impl Fn(&str) -> Result<Vec<T>, String> {
+    move |text| text.split(',').map(str::trim).filter(|item| !item.is_empty()).map(read).collect()
+}
+
+/// A lone address is a range of one.
+pub fn range(text: &str) -> Result<IpNet, String> {
+    let range = text.parse().or_else(|_| text.parse::<IpAddr>().map(IpNet::from));
+    range.map_err(|_| format!("expected CIDR ranges such as 10.0.0.0/8,::1/128, not {text:?}"))
+}
+
+pub fn duration(text: &str) -> Result<Duration, String> {
+    const LONGEST: Duration = Duration::from_hours(100 * 365 * 24);
+    let duration =
+        humantime::parse_duration(text).ok().filter(|duration| (Duration::from_millis(1)..LONGEST).contains(duration));
+    duration.ok_or_else(|| format!("expected a length of time such as 500ms, 30s, 2m, 1h or 30d, not {text:?}"))
+}
+
+impl clap::FromArgMatches for Settings {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let mut settings = Settings::default();
+        settings.update_from_arg_matches(matches)?;
+        Ok(settings)
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        for setting in ALL {
+            let value =
+                if setting.secret { std::env::var(setting.name).ok() } else { matches.get_one(setting.name).cloned() };
+            self.0.extend(value.map(|value| (setting.name, value)));
+        }
+        Ok(())
+    }
+}
+
+impl clap::Args for Settings {
+    fn augment_args(command: clap::Command) -> clap::Command {
+        let flag = |setting: &Setting| {
+            let long = setting.name.trim_start_matches("SPILE_").to_lowercase().replace('_', "-");
+            let default =
+                if setting.default.is_empty() { String::new() } else { format!(" [default: {}]", setting.default) };
+            let flag = Arg::new(setting.name).long(long).value_name("VALUE").env(setting.name).hide_env_values(true);
+            flag.help(format!("{}{default}", setting.help)).help_heading("Settings")
+        };
+        let secrets = ALL.iter().filter(|setting| setting.secret);
+        let secrets: String =
+            secrets.map(|setting| format!("\n  {}\n          {}", setting.name, setting.help)).collect();
+        command
+            .args(ALL.iter().filter(|setting| !setting.secret).map(flag))
+            .after_help(format!("From the environment only:{secrets}"))
+    }
+
+    fn augment_args_for_update(command: clap::Command) -> clap::Command {
+        Settings::augment_args(command)
+    }
+}
