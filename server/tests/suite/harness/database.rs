@@ -1,0 +1,109 @@
+//! A database that lasts for one test.
+
+use std::{path::PathBuf, thread};
+
+use sqlx::{AssertSqlSafe, Connection, PgConnection, SqliteConnection};
+use tempfile::TempDir;
+use url::Url;
+
+const SERVER_VARIABLE: &str = "SPILE_TEST_POSTGRES_URL";
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Engine {
+    Sqlite,
+    Postgres,
+}
+
+/// Dropping it removes the database and the folder.
+pub struct Scratch {
+    folder: TempDir,
+    /// The server's URL and the database's name.
+    postgres: Option<(String, String)>,
+}
+
+impl Scratch {
+    pub fn new(engine: Engine) -> Self {
+        let postgres = (engine == Engine::Postgres).then(|| {
+            let server = std::env::var(SERVER_VARIABLE).unwrap_or_else(|_| {
+                panic!("{SERVER_VARIABLE} is not set. Run scripts/test, which starts a Postgres for the tests.")
+            });
+            let name = format!("spile_test_{:016x}", rand::random::<u64>());
+            administer(&server, format!("CREATE DATABASE {name}")).expect("a new Postgres database");
+            (server, name)
+        });
+        Scratch { folder: TempDir::new().unwrap(), postgres }
+    }
+
+    pub fn folder(&self) -> PathBuf {
+        self.folder.path().into()
+    }
+
+    pub fn database(&self) -> Database {
+        match &self.postgres {
+            None => {
+                let url = format!("sqlite://{}", self.folder().join("data/spile.db").display());
+                Database { engine: Engine::Sqlite, url }
+            }
+            Some((server, name)) => {
+                let mut url = Url::parse(server).unwrap();
+                url.set_path(name);
+                Database { engine: Engine::Postgres, url: url.into() }
+            }
+        }
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        if let Some((server, name)) = &self.postgres {
+            let dropped = administer(server, format!("DROP DATABASE {name} WITH (FORCE)"));
+            assert!(dropped.is_ok() || thread::panicking(), "cannot drop {name}: {dropped:?}");
+        }
+    }
+}
+
+fn administer(server: &str, sql: String) -> sqlx::Result<()> {
+    tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
+        let mut connection = PgConnection::connect(server).await?;
+        sqlx::raw_sql(AssertSqlSafe(sql)).execute(&mut connection).await?;
+        connection.close().await
+    })
+}
+
+/// A way past the APIs, for what they cannot show or cause.
+pub struct Database {
+    pub engine: Engine,
+    pub url: String,
+}
+
+impl Database {
+    /// Runs a statement, and answers the first column of its rows.
+    pub async fn sql(&self, sql: &str) -> Vec<i64> {
+        let text = AssertSqlSafe(sql.to_owned());
+        let rows = match self.engine {
+            Engine::Sqlite => {
+                sqlx::query_scalar(text).fetch_all(&mut SqliteConnection::connect(&self.url).await.unwrap()).await
+            }
+            Engine::Postgres => {
+                sqlx::query_scalar(text).fetch_all(&mut PgConnection::connect(&self.url).await.unwrap()).await
+            }
+        };
+        rows.unwrap_or_else(|error| panic!("{sql}: {error}"))
+    }
+
+    /// Cuts every connection to this one Postgres database and refuses new ones, or lets them in again.
+    pub async fn set_reachable(&self, reachable: bool) {
+        let name = Url::parse(&self.url).unwrap().path()[1..].to_owned();
+        let server = Database { engine: Engine::Postgres, url: std::env::var(SERVER_VARIABLE).unwrap() };
+        server.sql(&format!("ALTER DATABASE {name} ALLOW_CONNECTIONS {reachable}")).await;
+        if !reachable {
+            let ended = "SELECT count(pg_terminate_backend(pid, 5000)) FROM pg_stat_activity";
+            server.sql(&format!("{ended} WHERE datname = '{name}'")).await;
+        }
+    }
+
+    /// `rows` is a table's name, with a `WHERE` if need be.
+    pub async fn count(&self, rows: &str) -> i64 {
+        self.sql(&format!("SELECT count(*) FROM {rows}")).await[0]
+    }
+}

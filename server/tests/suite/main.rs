@@ -1,0 +1,21 @@
+//! Tests Spile from outside: over HTTP, on SQLite and on Postgres. `scripts/test` runs them.
+
+mod harness;
+
+mod access;
+mod address_guard;
+mod catalog;
+mod commands;
+mod conventions;
+mod crashes;
+mod endpoints;
+mod idempotency;
+mod limits;
+mod lists;
+mod nodes;
+mod publishing;
+mod retries;
+mod routing;
+mod sender;
+mod sending_again;
+mod signing;
