@@ -1,6 +1,9 @@
 //! Database errors, sorted by what a caller can do about them.
 
-use sqlx::{postgres::PgDatabaseError, sqlite::SqliteError};
+use sqlx::{
+    postgres::{PgDatabaseError, PgSeverity},
+    sqlite::SqliteError,
+};
 
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -33,6 +36,8 @@ impl Error {
         const SQLITE: [u32; 7] = [5, 6, 7, 8, 10, 13, 14];
         matches!(self, Error::TimedOut | Error::Query(Io(_) | Tls(_) | Protocol(_) | PoolTimedOut | PoolClosed))
             || self.postgres_code().is_some_and(|code| POSTGRES.iter().any(|class| code.starts_with(class)))
+            // Whatever its code, a fatal error refuses or ends the connection.
+            || self.postgres().is_some_and(|error| matches!(error.severity(), PgSeverity::Fatal | PgSeverity::Panic))
             || self.sqlite_code().is_some_and(|code| SQLITE.contains(&(code & 0xff)))
     }
 
@@ -43,8 +48,12 @@ impl Error {
         }
     }
 
+    fn postgres(&self) -> Option<&PgDatabaseError> {
+        self.refusal()?.try_downcast_ref()
+    }
+
     fn postgres_code(&self) -> Option<&str> {
-        Some(self.refusal()?.try_downcast_ref::<PgDatabaseError>()?.code())
+        Some(self.postgres()?.code())
     }
 
     fn sqlite_code(&self) -> Option<u32> {
