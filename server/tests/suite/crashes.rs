@@ -55,7 +55,7 @@ async fn kill_9_under_load_loses_no_accepted_event(world: World) {
     let _server = kill_and_serve_again(&world, server, async || {
         accepted = publishers.join_all().await.concat();
         before_restart = receiver.count();
-        receiver.from_now_on(Reply::Status(200));
+        receiver.keep_answering(Reply::Status(200));
     })
     .await;
 

@@ -63,7 +63,7 @@ async fn with_backlog(world: &mut World) -> (Partner, Endpoint, Receiver) {
     let (endpoint, receiver) = partner.endpoint_answering(Reply::Status(500)).await;
     partner.publish_many("order.paid", 600).await;
     receiver.received(600).await;
-    receiver.from_now_on(Reply::Status(200));
+    receiver.keep_answering(Reply::Status(200));
     (partner, endpoint, receiver)
 }
 

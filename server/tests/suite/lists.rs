@@ -24,7 +24,7 @@ async fn deliveries_page_newest_first_under_every_filter(mut world: World) {
     for round in 0..12 {
         let succeeds = |index: usize| (round + index) % 4 < 2;
         for (index, (_, receiver, _)) in endpoints.iter().enumerate() {
-            receiver.from_now_on(Reply::Status(if succeeds(index) { 200 } else { 500 }));
+            receiver.keep_answering(Reply::Status(if succeeds(index) { 200 } else { 500 }));
         }
         let event = partner.publish(TYPES[round % 3]).await;
         for (index, (endpoint, _, made)) in endpoints.iter_mut().enumerate() {

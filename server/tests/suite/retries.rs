@@ -108,7 +108,7 @@ async fn failing_since_shows_after_five_minutes_and_a_success_clears_it(mut worl
     let delivery = endpoint.delivery(&event, json!({"attempt_count": 2})).await;
     endpoint.read().await.assert_has(json!({"failing_since": first, "status": "enabled"}));
 
-    receiver.from_now_on(Reply::Status(200));
+    receiver.keep_answering(Reply::Status(200));
     world.clock.advance_past(delivery.number("next_attempt_at"));
     endpoint.delivery(&event, json!({"status": "succeeded", "error_code": null, "next_attempt_at": null})).await;
     endpoint.read().await.assert_has(json!({"failing_since": null}));

@@ -93,7 +93,7 @@ impl Receiver {
         self.state.lock().script.extend(replies);
     }
 
-    pub fn from_now_on(&self, reply: Reply) {
+    pub fn keep_answering(&self, reply: Reply) {
         self.state.lock().otherwise = reply;
     }
 
