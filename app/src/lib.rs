@@ -1,1 +1,93 @@
+//! Spile's console: rendered on the server, and hydrated by WASM.
+//!
+//! A page is a function of its URL, dialogs and filters included, and every change is a plain form.
+//! So all of it works before the WASM has loaded, and without it; the WASM only spares the reloads.
 
+#![recursion_limit = "512"]
+
+mod answer;
+mod components;
+mod frame;
+mod load;
+mod pages;
+pub mod paths;
+mod posted;
+#[cfg(feature = "ssr")]
+pub mod server;
+
+use leptos::prelude::*;
+use leptos_meta::{Title, provide_meta_context};
+use leptos_router::{
+    components::{ParentRoute, Route, Router, Routes},
+    path,
+};
+pub use posted::Posted;
+
+/// What a file of pages or components needs.
+mod prelude {
+    pub use leptos::{
+        prelude::*,
+        server_fn::{ServerFn, codec::Json},
+    };
+    pub use serde::{Deserialize, Serialize};
+
+    #[cfg(feature = "ssr")]
+    pub use crate::server::visit;
+    pub use crate::{
+        answer::*,
+        components::*,
+        load::{Params, load},
+        paths::{self, Here},
+    };
+}
+
+#[component]
+pub fn Console() -> impl IntoView {
+    use pages::*;
+    provide_meta_context();
+    components::provide_clock();
+    load::provide_reloads();
+    posted::provide_results();
+    view! {
+        <Title formatter=|page| format!("{page} · Spile") />
+        <Router>
+            <posted::KeepResults />
+            <Routes fallback=frame::NotFound>
+                <ParentRoute path=path!("") view=frame::Doorway>
+                    <Route path=path!("/sign-in") view=sign_in::SignIn />
+                    <Route path=path!("/forgot-password") view=sign_in::ForgotPassword />
+                    <Route path=path!("/links/:token") view=link::FollowLink />
+                    <Route path=path!("/") view=home::Home />
+                </ParentRoute>
+                <ParentRoute path=path!("") view=frame::SignedIn>
+                    <Route path=path!("/developers") view=apps::Apps />
+                    <Route path=path!("/developers/:app/:environment/webhooks/endpoints") view=endpoints::Endpoints />
+                    <Route path=path!("/developers/:app/:environment/webhooks/deliveries") view=deliveries::Deliveries />
+                </ParentRoute>
+            </Routes>
+        </Router>
+    }
+}
+
+/// The whole HTML document. `assets` is the path that the script and styles are served under.
+#[cfg(feature = "ssr")]
+pub fn document(assets: &'static str) -> impl IntoView {
+    let nonce = server::restrict_content();
+    let start = format!("import init, {{ hydrate }} from '{assets}/console.js'; init().then(hydrate);");
+    view! {
+        <!DOCTYPE html>
+        <html lang="en">
+            <head>
+                <meta charset="utf-8" />
+                <meta name="viewport" content="width=device-width, initial-scale=1" />
+                <link rel="icon" href=format!("{assets}/icon.svg") />
+                <link rel="stylesheet" href=format!("{assets}/console.css") />
+                <script type="module" nonce=nonce inner_html=start></script>
+                <leptos_meta::MetaTags />
+            </head>
+            <body>
+                <Console />
+            </body>
+        </html>
+    }
+}

@@ -4,6 +4,7 @@
 
 mod api;
 mod commands;
+mod console;
 mod http;
 mod node;
 pub mod settings;

@@ -9,10 +9,18 @@ const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 /// serde repeats the offending value, which can be as long as the request.
 const MESSAGE_CHARS: usize = 400;
 
-/// No text at all reads as `{}`.
+/// Reads a JSON object. No text at all reads as `{}`.
+pub fn parse_object<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Problem> {
+    match bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes).trim_ascii_start() {
+        [] => parse(b"{}"),
+        // serde would take a list as the fields in order.
+        [b'[', ..] => Err(Problem::new(Code::ValidationFailed, "Send a JSON object, not a list.")),
+        _ => parse(bytes),
+    }
+}
+
 pub fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Problem> {
     let bytes = bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes);
-    let bytes = if bytes.trim_ascii().is_empty() { b"{}" } else { bytes };
     // Tracking the path has a cost, so only a request that fails pays it.
     serde_json::from_slice(bytes).map_err(|error| {
         if !error.is_data() {

@@ -23,7 +23,7 @@ use tokio_util::task::TaskTracker;
 pub use background::Running;
 pub use catalog::{Catalog, CatalogSource, EventType, EventTypeChange};
 pub use endpoints::{CreatedEndpoint, EndpointChange, NewEndpoint, Switch};
-pub use history::{Attempt, Delivery, DeliveryDetail, DeliveryFilter, Span};
+pub use history::{Attempt, Browse, Delivery, DeliveryDetail, DeliveryFilter, Span};
 pub use ledger::{Event, NewEvent, Published};
 pub use sender::{Resolve, SystemResolver};
 

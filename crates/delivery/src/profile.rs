@@ -45,6 +45,10 @@ impl Policy<'_> {
 }
 
 impl Core {
+    pub fn default_profile(&self) -> Profile {
+        self.settings.default_profile
+    }
+
     /// The profile's own policy, but for what the operator has set.
     pub(crate) fn policy(&self, profile: Profile) -> Policy<'_> {
         let own = match profile {

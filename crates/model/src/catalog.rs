@@ -1,6 +1,17 @@
 //! The names of event types, and the patterns that endpoints subscribe with.
 
+use serde::{Deserialize, Serialize};
+
 use crate::Names;
+
+/// An event type, for choosing among them.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(sqlx::FromRow))]
+pub struct TypeSummary {
+    pub name: String,
+    pub description: String,
+    pub scope: Option<String>,
+}
 
 /// Built in. It can be neither published nor subscribed to.
 pub const TEST_EVENT_TYPE: &str = "webhook.test";

@@ -39,6 +39,24 @@ text_enum! {
 }
 
 impl ErrorCode {
+    /// A few words, for a list.
+    pub fn summary(self) -> &'static str {
+        use ErrorCode::*;
+        match self {
+            Non2xx => "Not a 2xx",
+            Timeout => "Timed out",
+            DnsFailed => "Name not found",
+            ConnectionFailed => "Connection failed",
+            TlsFailed => "TLS failed",
+            BlockedAddress => "Address blocked",
+            OutcomeUnknown => "Outcome unknown",
+            WebhookDisabled => "Endpoint disabled",
+            WebhookSuspended => "Endpoint suspended",
+            AppSuspended => "App suspended",
+            AccessRevoked => "Access revoked",
+        }
+    }
+
     /// What happened and what to check. Fixed, so that it can name nothing internal.
     pub fn sentence(self) -> &'static str {
         use ErrorCode::*;

@@ -13,6 +13,14 @@ text_enum! {
     }
 }
 
+impl Profile {
+    pub fn label(self) -> &'static str {
+        match self {
+            Profile::Maple => "Maple",
+        }
+    }
+}
+
 text_enum! {
     pub enum EndpointStatus {
         Enabled = "enabled",

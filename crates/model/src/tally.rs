@@ -4,6 +4,8 @@ use std::ops::AddAssign;
 
 use serde::{Deserialize, Serialize};
 
+use crate::{Endpoint, Time};
+
 /// Deliveries count at their time of creation, under their present status; attempts at their own time.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "server", derive(sqlx::FromRow))]
@@ -23,4 +25,35 @@ impl AddAssign for Counts {
         self.attempts += more.attempts;
         self.failed_attempts += more.failed_attempts;
     }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Chart {
+    /// When the first bar begins.
+    pub start: Time,
+    pub hours_a_bar: u32,
+    pub bars: Vec<Counts>,
+}
+
+/// An endpoint with how it is doing.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct EndpointGlance {
+    pub endpoint: Endpoint,
+    /// For each of the last 24 hours, oldest first: its attempts, and how many of them failed.
+    pub hours: Vec<(i64, i64)>,
+    /// Its pending deliveries.
+    pub backlog: i64,
+    pub last_attempt_failed: bool,
+}
+
+/// How an app's endpoints in one environment are doing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(sqlx::FromRow))]
+pub struct WorkspaceHealth {
+    pub endpoints: i64,
+    /// Enabled, and the last attempt failed.
+    pub failing: i64,
+    /// Disabled or suspended by a health rule.
+    pub stopped: i64,
+    pub backlog: i64,
 }

@@ -29,7 +29,7 @@ impl<T: DeserializeOwned, S: Sync, const LIMIT: usize> FromRequest<S> for LargeB
 
     async fn from_request(request: Request, _: &S) -> Result<Self> {
         let (bytes, room) = read_body(request.into_body(), LIMIT).await?;
-        Ok(LargeBody(json::parse(&bytes)?, room))
+        Ok(LargeBody(json::parse_object(&bytes)?, room))
     }
 }
 

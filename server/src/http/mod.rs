@@ -14,7 +14,7 @@ pub use body::{Room, read_body};
 pub use listen::{bind, serve};
 pub use refusal::{Refusal, Result};
 
-use crate::api;
+use crate::{api, console};
 
 const READINESS_TIMEOUT: Duration = Duration::from_secs(2);
 
@@ -23,7 +23,7 @@ pub fn router(webhooks: &Webhooks) -> Router {
         .route("/healthz", get(async || "ok\n"))
         .route("/readyz", get(ready))
         .with_state(webhooks.clone())
-        .fallback(async || Refusal(Problem::not_found("route")))
+        .merge(console::router(webhooks))
         .method_not_allowed_fallback(async || {
             Refusal(Problem::new(Code::MethodNotAllowed, "This route does not take this method."))
         })

@@ -12,6 +12,7 @@ use model::{Code, Problem};
 
 pub type Result<T> = std::result::Result<T, Refusal>;
 
+#[derive(Debug)]
 pub struct Refusal(pub Problem);
 
 impl<E: Into<Problem>> From<E> for Refusal {

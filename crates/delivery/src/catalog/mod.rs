@@ -1,6 +1,7 @@
 //! The catalogue of event types, which are data.
 
 mod import;
+mod nearest;
 mod save;
 mod schema;
 
@@ -109,6 +110,11 @@ impl Catalog {
         let stored: Vec<StoredType> =
             query.bind(accounts::text::search(after)).bind(i64::from(limit) + 1).all().await?;
         Ok(Page::cut(stored.into_iter().map(StoredType::read).collect::<Result<_>>()?, limit))
+    }
+
+    pub async fn summaries(&self, access: &Access) -> Result<Vec<model::TypeSummary>> {
+        access.require(Right::READ)?;
+        Ok(self.accounts.db.query("SELECT name, description, scope FROM event_types ORDER BY name").all().await?)
     }
 
     /// Every type's name and scope.

@@ -8,6 +8,7 @@ use jsonschema::{ValidationError, Validator, error::ValidationErrorKind, paths::
 use model::{FieldCode, Problem};
 use parking_lot::RwLock;
 
+use super::nearest::nearest_value;
 use crate::{Catalog, routing::RoutedType};
 
 /// A type's schema at one revision. A type without one passes everything.
@@ -35,9 +36,8 @@ impl Schema {
     /// `field` is what the request calls `data`.
     pub fn check(&self, field: &str, data: &[u8]) -> std::result::Result<(), Problem> {
         let Some(validator) = &self.validator else { return Ok(()) };
-        let data = serde_json::from_slice(data).map_err(|error| {
-            Problem::invalid(field, format!("This cannot be checked against the type's schema: {error}."))
-        })?;
+        let data = nearest_value(data)
+            .map_err(|error| Problem::invalid(field, format!("This is not valid JSON: {error}.")))?;
         validator.validate(&data).map_err(|error| mismatch(field, &error))
     }
 }

@@ -1,10 +1,13 @@
 //! History: the records of deliveries and attempts, their lists, and the counts behind the charts.
 
+mod browse;
+mod charts;
 mod read;
 mod records;
 mod series;
 mod tallies;
 
+pub use browse::Browse;
 pub use read::{Attempt, Delivery, DeliveryDetail, DeliveryFilter};
 pub(crate) use records::{DeliveryKey, Ending};
 pub(crate) use series::Series;

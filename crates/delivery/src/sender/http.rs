@@ -111,7 +111,7 @@ impl Sender {
     /// Leaves the report's `attempted_at` to the caller.
     pub async fn post(&self, url: &Url, headers: HeaderMap, body: Bytes, limit: Duration) -> Report {
         let (clients, began) = (self.clients(url), Instant::now());
-        let elapsed = || began.elapsed().as_millis() as i64;
+        let elapsed = || began.elapsed().as_micros().div_ceil(1000) as i64;
         let failed = |code| Report { error_code: Some(code), response_time_ms: elapsed(), ..Report::default() };
         if literal(url).is_some_and(|address| clients.resolver.guard.check(&[address], clients.resolver.https).is_err())
         {

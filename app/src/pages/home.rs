@@ -1,0 +1,20 @@
+//! `/`: leads each person to where their work is.
+
+use crate::{load::leave_for, prelude::*};
+
+#[cfg(feature = "ssr")]
+pub async fn start_page(visit: &crate::server::Visit) -> Answer<String> {
+    let Some(_) = visit.visitor().await? else { return Ok(paths::SIGN_IN.into()) };
+    Ok(paths::APPS.into())
+}
+
+#[server(prefix = "/console", endpoint = "load_home", input = Json)]
+async fn load_home(params: Params) -> Answer<String> {
+    let _ = params;
+    start_page(&visit()).await
+}
+
+#[component]
+pub fn Home() -> impl IntoView {
+    load(&[], load_home).show(leave_for)
+}

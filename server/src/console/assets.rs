@@ -1,0 +1,58 @@
+//! The console's script, WASM and styles: compressed once when built, and cached by their hash.
+
+use axum::{
+    Router,
+    http::{HeaderMap, header},
+    response::{AppendHeaders, IntoResponse},
+    routing::get,
+};
+
+pub const PREFIX: &str = concat!("/assets/", env!("ASSETS_HASH"));
+
+struct Asset {
+    name: &'static str,
+    content_type: &'static str,
+    plain: &'static [u8],
+    brotli: &'static [u8],
+}
+
+macro_rules! asset {
+    ($name:literal, $content_type:literal) => {
+        Asset {
+            name: $name,
+            content_type: $content_type,
+            plain: include_bytes!(concat!(env!("OUT_DIR"), "/", $name)),
+            brotli: include_bytes!(concat!(env!("OUT_DIR"), "/", $name, ".br")),
+        }
+    };
+}
+
+static ASSETS: [Asset; 4] = [
+    asset!("console.js", "text/javascript"),
+    asset!("console_bg.wasm", "application/wasm"),
+    asset!("console.css", "text/css"),
+    asset!("icon.svg", "image/svg+xml"),
+];
+
+pub fn router() -> Router {
+    let route = |router: Router, asset: &'static Asset| {
+        router.route(&format!("{PREFIX}/{}", asset.name), get(async |headers: HeaderMap| serve(asset, &headers)))
+    };
+    ASSETS.iter().fold(Router::new(), route)
+}
+
+fn serve(asset: &Asset, request: &HeaderMap) -> impl IntoResponse + use<> {
+    let accepted = request.get(header::ACCEPT_ENCODING).and_then(|list| list.to_str().ok()).unwrap_or_default();
+    let brotli = accepted.split(',').any(|encoding| encoding.trim() == "br");
+    let headers = [
+        (header::CONTENT_TYPE, asset.content_type),
+        (header::CACHE_CONTROL, "public, max-age=31536000, immutable"),
+        (header::VARY, "accept-encoding"),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+    ];
+    (
+        headers,
+        AppendHeaders(brotli.then_some((header::CONTENT_ENCODING, "br"))),
+        if brotli { asset.brotli } else { asset.plain },
+    )
+}

@@ -1,0 +1,71 @@
+//! Calls server functions: for the hydrated console, and for a form that a browser posts by itself.
+//!
+//! A posted form is answered with a redirect, so that reloading never sends it again. Its result
+//! reaches the next page in a read-once, encrypted session entry, never in a URL.
+
+use app::{Posted, server::Visit};
+use axum::{
+    Extension,
+    body::to_bytes,
+    extract::{Request, State},
+    http::header,
+    response::{IntoResponse, Redirect, Response},
+};
+use delivery::Webhooks;
+use leptos::prelude::provide_context;
+use model::{Problem, limits::REQUEST_BYTES};
+use tower_sessions::Session;
+use url::{Position, Url};
+
+use super::{Peer, wants_html};
+use crate::http::{Refusal, Result, read_body};
+
+const RESULT: &str = "result";
+
+pub async fn call(
+    State(webhooks): State<Webhooks>,
+    session: Session,
+    Extension(peer): Peer,
+    request: Request,
+) -> Result<Response> {
+    let (mut parts, body) = request.into_parts();
+    let (action, posted_by_browser) = (parts.uri.path().to_owned(), wants_html(&parts.headers));
+    // Seeing these, Leptos would redirect by itself, with the error in the URL.
+    parts.headers.remove(header::ACCEPT);
+    let referer = parts.headers.remove(header::REFERER).and_then(|referer| Url::parse(referer.to_str().ok()?).ok());
+
+    let mut form = Vec::new();
+    let answer = async {
+        form = read_body(body, REQUEST_BYTES).await?.0;
+        let visit = Visit::new(webhooks.clone(), session.clone(), peer.0.ip(), None);
+        let request = Request::from_parts(parts, form.clone().into());
+        let response = leptos_axum::handle_server_fns_with_context(move || provide_context(visit.clone()), request)
+            .await
+            .into_response();
+        let succeeded = response.status().is_success();
+        let json = to_bytes(response.into_body(), usize::MAX).await.unwrap_or_default();
+        if succeeded {
+            Ok(json)
+        } else {
+            Err(serde_json::from_slice(&json).unwrap_or_else(|_| Problem::not_found("route")))
+        }
+    };
+    let answer = answer.await;
+    if !posted_by_browser {
+        return Ok(([(header::CONTENT_TYPE, "application/json")], answer.map_err(Refusal)?).into_response());
+    }
+
+    let here = referer.as_ref().map_or("/", |referer| &referer[Position::BeforePath..Position::AfterQuery]);
+    let result = answer.map(|json| serde_json::from_slice(&json).unwrap_or_default());
+    let posted = Posted::new(action, &form, result, here, webhooks.accounts.clock.now());
+    let sealed = webhooks.accounts.vault.seal(RESULT.as_bytes(), &posted)?;
+    session.insert(RESULT, sealed).await.map_err(app::server::session_failed)?;
+    Ok(Redirect::to(&posted.shown_at).into_response())
+}
+
+pub async fn take_result(webhooks: &Webhooks, session: &Session) -> Option<Posted> {
+    // Removing marks the session as changed, so a page with nothing to show only looks.
+    session.get_value(RESULT).await.ok()??;
+    let sealed: Vec<u8> = session.remove(RESULT).await.ok()??;
+    webhooks.accounts.vault.open(RESULT.as_bytes(), &sealed).ok()
+}
