@@ -1,0 +1,20 @@
+// Runs every test twice in the system's Chromium: with JavaScript, and without.
+
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { defineConfig } from '@playwright/test';
+
+const folders = (process.env.PATH ?? '').split(delimiter);
+const executablePath = process.env.CHROMIUM || folders.map((folder) => join(folder, 'chromium')).find(existsSync);
+if (!executablePath) throw new Error('Install chromium, or set CHROMIUM to the path of a Chromium or Chrome.');
+
+export default defineConfig({
+  testDir: 'tests',
+  forbidOnly: true,
+  workers: 2,
+  reporter: 'list',
+  timeout: 90_000,
+  expect: { timeout: 15_000 },
+  use: { launchOptions: { executablePath }, contextOptions: { reducedMotion: 'reduce' }, screenshot: 'only-on-failure' },
+  projects: [{ name: 'hydrated' }, { name: 'no-script', use: { javaScriptEnabled: false } }],
+});
