@@ -23,6 +23,9 @@ pub fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Problem> {
     let bytes = bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes);
     // Tracking the path has a cost, so only a request that fails pays it.
     serde_json::from_slice(bytes).map_err(|error| {
+        if str::from_utf8(bytes).is_err() {
+            return Problem::new(Code::ValidationFailed, "This is not valid JSON: its text must be in UTF-8.");
+        }
         if !error.is_data() {
             return Problem::new(Code::ValidationFailed, format!("This is not valid JSON: {error}."));
         }
@@ -36,7 +39,9 @@ pub fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Problem> {
 /// Turns serde's complaint about the value at `path` into a problem with that field.
 pub fn field_problem(path: &str, complaint: impl Display) -> Problem {
     let path = path.trim_start_matches('.');
-    let complaint: String = complaint.to_string().chars().take(MESSAGE_CHARS).collect();
+    let complaint =
+        complaint.to_string().replace("expected a sequence", "expected a list").replace("type: map,", "type: object,");
+    let complaint: String = complaint.replace("type: sequence,", "type: list,").chars().take(MESSAGE_CHARS).collect();
     let named = |start: &str| {
         let name = complaint.strip_prefix(start)?.strip_suffix('`')?;
         Some(if path.is_empty() { name.to_owned() } else { format!("{path}.{name}") })

@@ -128,15 +128,19 @@ impl Accounts {
             if accounts.is_empty() {
                 std::hint::black_box(matches(&DECOY));
             }
-            accounts.into_iter().find(|(_, _, hash)| matches(hash))
+            accounts.into_iter().enumerate().find(|(_, (_, _, hash))| matches(hash))
         });
-        let Some((user_id, session_epoch, _)) = found.await? else { return Ok(None) };
+        let Some((tried_before, (user_id, session_epoch, _))) = found.await? else { return Ok(None) };
 
-        let mut tx = self.db.begin().await?;
-        for quota in &throttle {
-            quota::give_back(&mut tx, self.clock.now(), quota).await?;
+        // A password that opens a later account was a wrong guess at the earlier ones. Without this,
+        // whoever claimed an address could try guesses at its owner's password for free.
+        if tried_before == 0 {
+            let mut tx = self.db.begin().await?;
+            for quota in &throttle {
+                quota::give_back(&mut tx, self.clock.now(), quota).await?;
+            }
+            tx.commit().await?;
         }
-        tx.commit().await?;
         Ok(Some(Identity { user_id, session_epoch, only: None }))
     }
 

@@ -18,6 +18,8 @@ pub use group_commit::{Committer, Failure, Full, GroupCommit, Writer};
 pub use open::Location;
 pub use query::{Conn, Query, Row, Sql, Value};
 
+const POSTGRES_SILENCE: std::time::Duration = std::time::Duration::from_secs(20);
+
 #[derive(Clone, Debug)]
 pub struct Db(Pools);
 
@@ -63,7 +65,7 @@ impl Db {
         Ok(match &self.0 {
             // A deferred transaction can fail when it first writes, despite the busy timeout.
             Pools::Sqlite { writer, .. } => Tx::Sqlite(writer.begin_with("BEGIN IMMEDIATE").await?),
-            Pools::Postgres(pool) => Tx::Postgres(pool.begin().await?),
+            Pools::Postgres(pool) => Tx::Postgres(answered(pool.begin()).await?),
         })
     }
 
@@ -77,6 +79,11 @@ impl Db {
             Pools::Postgres(pool) => pool.close().await,
         }
     }
+}
+
+/// A connection to a server that has vanished stays silent rather than fail.
+async fn answered<T>(exchange: impl Future<Output = sqlx::Result<T>>) -> Result<T> {
+    Ok(tokio::time::timeout(POSTGRES_SILENCE, exchange).await.map_err(|_| Error::TimedOut)??)
 }
 
 /// A transaction, rolled back if it is dropped.
@@ -100,7 +107,7 @@ impl Tx {
     pub async fn commit(self) -> Result<()> {
         match self {
             Tx::Sqlite(tx) => tx.commit().await?,
-            Tx::Postgres(tx) => tx.commit().await?,
+            Tx::Postgres(tx) => answered(tx.commit()).await?,
         }
         Ok(())
     }

@@ -10,7 +10,7 @@ use sqlx::{
     sqlite::{SqliteArguments, SqliteRow},
 };
 
-use crate::Result;
+use crate::{Result, answered};
 
 /// What can be bound to a placeholder.
 pub trait Value<'v>: Encode<'v, Sqlite> + Type<Sqlite> + Encode<'v, Postgres> + Type<Postgres> {}
@@ -148,8 +148,8 @@ impl Query<'_> {
             changed += match self.conn.again() {
                 Conn::SqlitePool(on) => on.execute(statement.for_sqlite()).await?.rows_affected(),
                 Conn::Sqlite(on) => on.execute(statement.for_sqlite()).await?.rows_affected(),
-                Conn::PostgresPool(on) => on.execute(statement.for_postgres()).await?.rows_affected(),
-                Conn::Postgres(on) => on.execute(statement.for_postgres()).await?.rows_affected(),
+                Conn::PostgresPool(on) => answered(on.execute(statement.for_postgres())).await?.rows_affected(),
+                Conn::Postgres(on) => answered(on.execute(statement.for_postgres())).await?.rows_affected(),
             };
         }
         Ok(changed)
@@ -163,8 +163,8 @@ impl Query<'_> {
             match self.conn.again() {
                 Conn::SqlitePool(on) => sqlite.extend(on.fetch_all(statement.for_sqlite()).await?),
                 Conn::Sqlite(on) => sqlite.extend(on.fetch_all(statement.for_sqlite()).await?),
-                Conn::PostgresPool(on) => postgres.extend(on.fetch_all(statement.for_postgres()).await?),
-                Conn::Postgres(on) => postgres.extend(on.fetch_all(statement.for_postgres()).await?),
+                Conn::PostgresPool(on) => postgres.extend(answered(on.fetch_all(statement.for_postgres())).await?),
+                Conn::Postgres(on) => postgres.extend(answered(on.fetch_all(statement.for_postgres())).await?),
             }
         }
         Ok(if self.conn.is_sqlite() { Rows::Sqlite(sqlite) } else { Rows::Postgres(postgres) })

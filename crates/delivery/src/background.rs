@@ -43,6 +43,7 @@ impl Webhooks {
             leases: queue::Leases::default(),
             publishes,
             outcomes,
+            fan_out: Default::default(),
             unqueued_turns: Default::default(),
             attempts: TaskTracker::new(),
         }));

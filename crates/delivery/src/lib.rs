@@ -62,6 +62,7 @@ pub struct Core {
     leases: queue::Leases,
     publishes: GroupCommit<ledger::PublishWriter>,
     outcomes: GroupCommit<queue::OutcomeWriter>,
+    fan_out: ledger::FanOut,
     unqueued_turns: again::Turns,
     /// The attempts in flight, which a shutdown waits for.
     attempts: TaskTracker,

@@ -53,8 +53,14 @@ impl Command {
 
 /// Runs `work` on the database, before or beside a running server.
 async fn with_accounts<T>(settings: &Settings, work: impl AsyncFnOnce(&Accounts) -> accounts::Result<T>) -> Result<T> {
-    let accounts =
-        Storage::locate(settings)?.open(settings, Clock::new(Arc::new(SystemTime)), listen_address(settings)?).await?;
+    let storage = Storage::locate(settings)?;
+    // Run from the wrong folder, a command would otherwise seem to work.
+    if let db::Location::Sqlite(path) = &storage.location
+        && !path.exists()
+    {
+        eprintln!("Making a new database at {}", path.display());
+    }
+    let accounts = storage.open(settings, Clock::new(Arc::new(SystemTime)), listen_address(settings)?).await?;
     let result = work(&accounts).await;
     accounts.db.close().await;
     Ok(result?)

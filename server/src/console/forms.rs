@@ -3,6 +3,7 @@
 //! A posted form is answered with a redirect, so that reloading never sends it again. Its result
 //! reaches the next page in a read-once, encrypted session entry, never in a URL.
 
+use accounts::SessionStore;
 use app::{Posted, server::Visit};
 use axum::{
     Extension,
@@ -13,7 +14,10 @@ use axum::{
 };
 use delivery::Webhooks;
 use leptos::prelude::provide_context;
-use model::{Problem, limits::REQUEST_BYTES};
+use model::{
+    Problem,
+    limits::{REQUEST_BYTES, URL_CHARS},
+};
 use tower_sessions::Session;
 use url::{Position, Url};
 
@@ -21,6 +25,8 @@ use super::{Peer, wants_html};
 use crate::http::{Refusal, Result, read_body};
 
 const RESULT: &str = "result";
+/// Anyone can have this much kept for a few minutes, so it is no more than signing in needs.
+const SIGNED_OUT_FORM_BYTES: usize = 1024;
 
 pub async fn call(
     State(webhooks): State<Webhooks>,
@@ -51,21 +57,25 @@ pub async fn call(
         }
     };
     let answer = answer.await;
-    if !posted_by_browser {
+    if !posted_by_browser || answer.as_ref().is_err_and(|problem| *problem == Problem::not_found("route")) {
         return Ok(([(header::CONTENT_TYPE, "application/json")], answer.map_err(Refusal)?).into_response());
     }
 
-    let here = referer.as_ref().map_or("/", |referer| &referer[Position::BeforePath..Position::AfterQuery]);
+    let here = referer.as_ref().map(|referer| &referer[Position::BeforePath..Position::AfterQuery]);
+    let here = here.filter(|here| here.len() <= URL_CHARS).unwrap_or("/");
+    if !session.get_value(SessionStore::IDENTITY).await.is_ok_and(|identity| identity.is_some()) {
+        form.truncate(SIGNED_OUT_FORM_BYTES);
+    }
     let result = answer.map(|json| serde_json::from_slice(&json).unwrap_or_default());
     let posted = Posted::new(action, &form, result, here, webhooks.accounts.clock.now());
     let sealed = webhooks.accounts.vault.seal(RESULT.as_bytes(), &posted)?;
-    session.insert(RESULT, sealed).await.map_err(app::server::session_failed)?;
+    session.insert(RESULT, hex::encode(sealed)).await.map_err(app::server::session_failed)?;
     Ok(Redirect::to(&posted.shown_at).into_response())
 }
 
 pub async fn take_result(webhooks: &Webhooks, session: &Session) -> Option<Posted> {
     // Removing marks the session as changed, so a page with nothing to show only looks.
     session.get_value(RESULT).await.ok()??;
-    let sealed: Vec<u8> = session.remove(RESULT).await.ok()??;
+    let sealed = hex::decode(session.remove::<String>(RESULT).await.ok()??).ok()?;
     webhooks.accounts.vault.open(RESULT.as_bytes(), &sealed).ok()
 }

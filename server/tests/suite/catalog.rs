@@ -5,6 +5,8 @@ use std::fs;
 use crate::harness::*;
 
 on_both_databases!(
+    a_new_order_type_is_as_private_as_its_family,
+    the_catalogue_that_the_api_answers_can_be_given_back,
     a_new_database_has_the_23_restaurant_types_and_their_samples_can_be_published,
     a_change_keeps_what_it_leaves_out_and_applies_to_the_next_event,
     a_bad_type_is_refused_by_field,
@@ -82,4 +84,18 @@ async fn an_import_is_all_or_none_and_reaches_a_running_server(mut world: World)
     platform.partner_with(&[]).await.publish("invoice.sent").await;
     world.spile(&["catalog", "import", "restaurant"]).await.printed();
     assert_eq!(platform.ids("/event_types").await.len(), 24);
+}
+
+async fn a_new_order_type_is_as_private_as_its_family(mut world: World) {
+    let platform = world.start().await;
+    let saved = platform.put("/event_types/order.refunded", json!({"description": "Refunded"})).await.ok();
+    saved.assert_has(json!({"scope": "orders:read"}));
+    let public = json!({"description": "Menu of the day", "scope": null});
+    platform.put("/event_types/order.menu", public).await.ok().assert_has(json!({"scope": null}));
+}
+
+async fn the_catalogue_that_the_api_answers_can_be_given_back(mut world: World) {
+    let platform = world.start().await;
+    let read = platform.get("/event_types/booking.created").await.ok();
+    assert_eq!(platform.put("/event_types/booking.created", &read).await.ok(), read);
 }

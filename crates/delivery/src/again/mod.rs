@@ -11,19 +11,23 @@ use std::{
 
 use accounts::Result;
 use db::Tx;
-use model::{AppId, Problem};
+use model::{AppId, Code, Problem};
 use parking_lot::Mutex;
 use tokio::sync::{Semaphore, oneshot};
 
 use crate::{
     Webhooks,
-    queue::{Job, Outcome},
+    queue::{Job, Lease, Outcome},
+    routing,
     sender::Report,
 };
 
 /// How much one app may have in flight by hand; the rest of a wide replay waits its turn.
 const APP_TURNS: usize = 512;
 
+const RECORDING_TIMEOUT: std::time::Duration = std::time::Duration::from_secs(15);
+
+/// Each send that is outstanding holds its app's semaphore, so the holders also count them.
 #[derive(Default)]
 pub struct Turns(Mutex<HashMap<AppId, Weak<Semaphore>>>);
 
@@ -44,36 +48,49 @@ fn outcome_unknown() -> Problem {
 impl Webhooks {
     /// Records `jobs` as pending and commits `tx`; only then sends each, once. Answers their
     /// reports, in order, when those are recorded too. A caller that hangs up stops none of it.
-    async fn send_now(&self, mut tx: Tx, jobs: Vec<Job>) -> Result<Vec<Report>> {
+    async fn send_now(&self, mut tx: Tx, app: AppId, jobs: Vec<Job>) -> Result<Vec<Report>> {
         let lease = self
             .leases
             .current()
             .ok_or_else(|| Problem::unavailable("This node cannot send just now. Nothing was sent."))?;
+        let turns = self.unqueued_turns.of(app);
+        if Arc::strong_count(&turns) > APP_TURNS {
+            let message = "Too many of this app's tests and replays are still waiting for an answer. Nothing was sent.";
+            return Err(Problem::new(Code::RateLimited, message)
+                .retry_after(self.longest_attempt().as_secs() as u32 + 1)
+                .into());
+        }
         self.insert_deliveries(&mut tx, &jobs, None, Some(lease.id)).await?;
         let webhooks = self.clone();
         let sending = self.attempts.spawn(async move {
             tx.commit().await?;
-            let sends: Vec<_> = jobs
-                .into_iter()
-                .map(|job| {
-                    let (webhooks, lease, turns) =
-                        (webhooks.clone(), lease.clone(), webhooks.unqueued_turns.of(job.target.app.id));
-                    webhooks.attempts.clone().spawn(async move {
-                        let _turn = turns.acquire_many(job.weight()).await;
-                        let report = webhooks.attempt(&job.target, &job.event).await;
-                        let (tell, recorded) = oneshot::channel();
-                        webhooks.record(Outcome::new(job, report.clone(), lease, None, Some(tell))).await;
-                        let patience = webhooks.longest_attempt().max(std::time::Duration::from_secs(10));
-                        tokio::time::timeout(patience, recorded).await.ok()?.ok().map(|()| report)
-                    })
-                })
-                .collect();
+            let send = |job| webhooks.attempts.spawn(webhooks.clone().send_one(job, lease.clone(), turns.clone()));
             let mut reports = Vec::new();
-            for send in sends {
+            for send in jobs.into_iter().map(send).collect::<Vec<_>>() {
                 reports.push(send.await?.ok_or_else(outcome_unknown)?);
             }
             Ok(reports)
         });
         sending.await?
+    }
+
+    /// `None` if its outcome could not be recorded in time.
+    async fn send_one(self, mut job: Job, lease: Arc<Lease>, turns: Arc<Semaphore>) -> Option<Report> {
+        let (mut turn, mut stopped) = (turns.try_acquire_many(job.weight()).ok(), None);
+        if turn.is_none() {
+            turn = turns.acquire_many(job.weight()).await.ok();
+            // The endpoint may have been changed or stopped during the wait.
+            let current = routing::targets(self.db.conn(), vec![job.target.endpoint.id]).await.ok()?.pop()?;
+            stopped = (current.epoch() != job.target.epoch()).then(|| current.stopped_since(job.target.epoch()));
+            job.target = current;
+        }
+        let report = match stopped {
+            None => self.attempt(&job.target, &job.event).await,
+            error_code => Report { attempted_at: self.clock.now(), error_code, ..Report::default() },
+        };
+        let (tell, recorded) = oneshot::channel();
+        self.record(Outcome::new(job, report.clone(), lease, None, Some(tell))).await;
+        drop(turn);
+        tokio::time::timeout(RECORDING_TIMEOUT, recorded).await.ok()?.ok().map(|()| report)
     }
 }

@@ -92,7 +92,7 @@ impl Webhooks {
             .map(|one| Job::new(self.clock.id(), DeliveryKind::Replay, one.target.clone(), event.clone()))
             .collect();
         let ids: Vec<_> = jobs.iter().map(|job| job.delivery_id).collect();
-        let mut sent = ids.into_iter().zip(self.send_now(tx, jobs).await?);
+        let mut sent = ids.into_iter().zip(self.send_now(tx, access.app.id, jobs).await?);
 
         let result = |ReplayTarget { target, skipped }| {
             let (delivery_id, report) = skipped.is_none().then(|| sent.next()).flatten().unzip();

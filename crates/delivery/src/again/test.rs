@@ -30,7 +30,7 @@ impl Webhooks {
         self.accounts.audit(&mut tx, access.into(), Action::TestSent, id.to_string()).await?;
         let (event_id, delivery_id) = (event.id, self.clock.id());
         let job = Job::new(delivery_id, DeliveryKind::Test, target, Arc::new(event));
-        let report = self.send_now(tx, vec![job]).await?.pop().ok_or_else(outcome_unknown)?;
+        let report = self.send_now(tx, access.app.id, vec![job]).await?.pop().ok_or_else(outcome_unknown)?;
         Ok(TestResult {
             object: Default::default(),
             event_id,

@@ -52,11 +52,20 @@ impl FromStr for CatalogSource {
 
 impl CatalogSource {
     async fn save(&self, tx: &mut Tx) -> Result<usize> {
-        let entries: Vec<EventTypeChange> = json::parse(&self.json)?;
+        let entries: Vec<EventTypeChange> = json::parse(&self.json).map_err(|problem| Problem {
+            message: format!(
+                r#"{problem} A catalogue is a list such as [{{"type": "invoice.paid", "description": "…"}}]."#
+            ),
+            ..problem
+        })?;
+        let mut seen = std::collections::HashSet::new();
         let count = entries.len();
         for (index, mut entry) in entries.into_iter().enumerate() {
             let place = format!("[{index}]");
             let name = entry.name.take().ok_or_else(|| Problem::required("type").inside(&place))?;
+            if !seen.insert(name.trim().to_owned()) {
+                return Err(Problem::invalid("type", format!("{name} is listed twice.")).inside(&place).into());
+            }
             save_type(tx, &name, entry).await.map_err(|error| match error {
                 Error::Refused(problem) => problem.inside(&place).into(),
                 other => other,

@@ -2,7 +2,7 @@
 
 use accounts::{Operator, Result, json::present, text};
 use db::Tx;
-use model::{Action, Problem, TEST_EVENT_TYPE, limits};
+use model::{Action, Problem, TEST_EVENT_TYPE, limits, scope};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use utoipa::ToSchema;
@@ -17,6 +17,12 @@ pub struct EventTypeChange {
     /// The type's name. A file of types needs it; the API takes it from the path.
     #[serde(rename = "type")]
     pub name: Option<String>,
+    /// A type as the API answers it can be given back, with these two.
+    #[serde(default)]
+    #[schema(ignore)]
+    pub object: Option<super::EventTypeObject>,
+    #[schema(ignore)]
+    pub id: Option<String>,
     /// Required for a new type.
     pub description: Option<String>,
     #[serde(default, deserialize_with = "present")]
@@ -71,7 +77,18 @@ impl Catalog {
     }
 }
 
-pub(super) async fn save_type(tx: &mut Tx, name: &str, change: EventTypeChange) -> Result<StoredType> {
+/// A new type that says nothing of a scope is as private as the shipped family that it joins.
+async fn family_scope(tx: &mut Tx, name: &str) -> Result<Option<String>> {
+    let families =
+        [("order.", scope::ORDERS_READ), ("booking.", scope::BOOKINGS_READ), ("waitlist_entry.", scope::BOOKINGS_READ)];
+    let Some((family, scope)) = families.into_iter().find(|(family, _)| name.starts_with(family)) else {
+        return Ok(None);
+    };
+    let sql = "SELECT scope FROM event_types WHERE substr(name, 1, length($1)) = $1 AND scope = $2 LIMIT 1";
+    Ok(tx.query(sql).bind(family).bind(scope).column().await?.pop())
+}
+
+pub(super) async fn save_type(tx: &mut Tx, name: &str, mut change: EventTypeChange) -> Result<StoredType> {
     let name = name.trim();
     if !is_name(name) {
         return Err(Problem::invalid("type", NAME_FORM).into());
@@ -80,6 +97,9 @@ pub(super) async fn save_type(tx: &mut Tx, name: &str, change: EventTypeChange) 
         return Err(Problem::invalid("type", format!("{name} is built in, and cannot be changed.")).into());
     }
     let stored = tx.query("SELECT * FROM event_types WHERE name = $1 /*pg FOR UPDATE*/").bind(name).optional().await?;
+    if let (None, None) = (&stored, &change.scope) {
+        change.scope = Some(family_scope(tx, name).await?);
+    }
     let saved = change.apply(name, stored)?;
     let sql = "INSERT INTO event_types (name, description, scope, schema, sample) VALUES ($1, $2, $3, $4, $5)
                ON CONFLICT (name) DO UPDATE

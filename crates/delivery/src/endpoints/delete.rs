@@ -40,6 +40,8 @@ impl Core {
         queued.delete(tx.conn(), "queue", "").run().await?;
         self.delete_deliveries(&mut tx, &keys).await?;
         if keys.is_empty() {
+            // An outcome may have put a row back while its batch was being removed.
+            tx.query("DELETE FROM queue WHERE lease = 0 AND endpoint_id = $1").bind(id).run().await?;
             tx.query("DELETE FROM tallies WHERE endpoint_id = $1").bind(id).run().await?;
             tx.query("DELETE FROM endpoints WHERE id = $1 AND updated_at < $2").bind(id).bind(settled).run().await?;
         }

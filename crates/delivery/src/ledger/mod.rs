@@ -5,6 +5,7 @@ mod idempotency;
 mod publish;
 mod read;
 mod record;
+mod weight;
 
 use bytes::Bytes;
 use model::{EventId, Profile, Workspace};
@@ -13,6 +14,7 @@ pub(crate) use data::check_data;
 pub use publish::NewEvent;
 pub(crate) use publish::PublishWriter;
 pub use record::Published;
+pub(crate) use weight::FanOut;
 
 #[derive(sqlx::FromRow)]
 pub struct Event {

@@ -127,7 +127,7 @@ impl Webhooks {
     }
 
     async fn submit(&self, request: Request) -> Result<Vec<Published>> {
-        let weight = request.events.iter().map(|(draft, _)| 1 + draft.data.len() as u32 / 1024).sum::<u32>().max(1);
+        let weight = request.events.iter().map(|(draft, _)| self.fan_out.weight(draft)).sum::<u32>().max(1);
         let (reply, answer) = oneshot::channel();
         let busy = || Problem::unavailable("More is being published than can be committed. Try again in a moment.");
         self.publishes.try_submit((request, reply), weight).map_err(|_| busy())?;

@@ -72,6 +72,7 @@ impl Webhooks {
                 targets.entry(target.endpoint.workspace).or_default().push(target);
             }
         }
+        targets.iter().for_each(|(workspace, targets)| self.fan_out.note(*workspace, targets.len()));
         Ok(Recorder { webhooks: self.clone(), types, apps, targets, events: Vec::new() })
     }
 }

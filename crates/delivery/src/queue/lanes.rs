@@ -13,7 +13,7 @@ use model::{AppId, EndpointId, Time};
 use parking_lot::Mutex;
 use tokio::sync::Notify;
 
-pub const NODE_TURNS: u32 = 3072;
+pub const NODE_TURNS: u32 = 2560;
 /// An app may hold a third of what is free: a quarter of the node, when it is alone.
 const APP_SHARE_OF_FREE: u32 = 3;
 /// A lane widens by one with each answer, up to this, and narrows with each timeout.
@@ -61,12 +61,13 @@ impl State {
         self.lanes.entry(endpoint).or_insert(new)
     }
 
-    /// How many more turns a lane may take. An idle one may take one while the node has any.
+    /// How many more turns a lane may take. An idle one may take one, unless its app holds half the node.
     fn room(&self, endpoint: EndpointId) -> u32 {
         let free = NODE_TURNS.saturating_sub(self.used);
         let Some(lane) = self.lanes.get(&endpoint).filter(|_| free > 0 && !self.closed) else { return 0 };
-        let app_free = (free / APP_SHARE_OF_FREE).saturating_sub(self.used_by_app.get(&lane.app).copied().unwrap_or(0));
-        lane.width.min(app_free).max(1).saturating_sub(lane.used)
+        let app_used = self.used_by_app.get(&lane.app).copied().unwrap_or(0);
+        let app_free = (free / APP_SHARE_OF_FREE).saturating_sub(app_used);
+        lane.width.min(app_free).max((app_used < NODE_TURNS / 2).into()).saturating_sub(lane.used)
     }
 
     fn mark_due(&mut self, endpoint: EndpointId, app: AppId) {
@@ -226,6 +227,14 @@ mod tests {
         assert!(hanging.len() < NODE_TURNS as usize / 2);
         assert_eq!(fill(&lanes, 1000, 2).len(), FIRST_LANE_TURNS as usize);
         assert_eq!(fill(&lanes, 1001, 1).len(), 1, "the app's own idle endpoint still gets a turn");
+    }
+
+    #[test]
+    fn large_events_do_not_let_one_app_take_the_node() {
+        let lanes = Arc::<Lanes>::default();
+        let take = |endpoint| lanes.turn_for_new(Id::compose(endpoint, 0), Id::compose(1, 0), 65);
+        let _hanging: Vec<Turn> = (0..500).filter_map(take).collect();
+        assert_eq!(fill(&lanes, 1000, 2).len(), FIRST_LANE_TURNS as usize);
     }
 
     #[test]

@@ -55,6 +55,11 @@ impl Core {
             // Only one process serves a SQLite file, so any lease there is from before a crash.
             self.db.write("DELETE FROM leases").run().await?;
         }
+        self.renew_and_free().await
+    }
+
+    /// In that order: after an outage, a node must not take its own leases for abandoned.
+    async fn renew_and_free(&self) -> Result<()> {
         self.renew_leases().await?;
         self.free_abandoned().await
     }
@@ -114,7 +119,7 @@ impl Webhooks {
         loop {
             tokio::time::sleep(pause).await;
             pause = RENEWAL_INTERVAL;
-            if let Err(error) = async { self.renew_leases().await.and(self.free_abandoned().await) }.await {
+            if let Err(error) = self.renew_and_free().await {
                 tracing::warn!(%error, "cannot keep the leases");
                 pause /= 4;
             }

@@ -96,8 +96,9 @@ impl Writer for OutcomeWriter {
         let held = release(tx, outcomes).await?;
         let (held, lost): (Vec<&Outcome>, Vec<&Outcome>) =
             outcomes.iter().partition(|outcome| held.contains(&outcome.key.id));
-        self.supersede(tx, &held).await?;
         settle(tx, &held).await?;
+        // After settling, so that a retry which this very batch scheduled is ended too.
+        self.supersede(tx, &held).await?;
         attempts(&held).insert(tx.conn(), "attempts", "").run().await?;
         keep_lost_attempts(tx, &lost).await?;
         self.judge(tx, watched, &held).await
