@@ -7,7 +7,7 @@ use leptos::server_fn::{
 use model::{Code, Problem};
 use serde::{Deserialize, Serialize};
 
-use crate::components::Tone;
+use crate::{components::Tone, pages::events::review::Retried};
 
 pub type Answer<T> = Result<T, Failure>;
 
@@ -90,4 +90,5 @@ pub enum Detail {
     #[default]
     Nothing,
     Secret(OneTimeSecret),
+    Retried(Retried),
 }

@@ -18,7 +18,7 @@ pub mod server;
 use leptos::prelude::*;
 use leptos_meta::{Title, provide_meta_context};
 use leptos_router::{
-    components::{ParentRoute, Route, Router, Routes},
+    components::{Outlet, ParentRoute, Route, Router, Routes},
     path,
 };
 pub use posted::Posted;
@@ -61,8 +61,27 @@ pub fn Console() -> impl IntoView {
                 </ParentRoute>
                 <ParentRoute path=path!("") view=frame::SignedIn>
                     <Route path=path!("/developers") view=apps::Apps />
-                    <Route path=path!("/developers/:app/:environment/webhooks/endpoints") view=endpoints::Endpoints />
-                    <Route path=path!("/developers/:app/:environment/webhooks/deliveries") view=deliveries::Deliveries />
+                    <ParentRoute path=path!("/developers/:app/:environment") view=Outlet>
+                        <Route path=path!("/webhooks/endpoints") view=endpoints::Endpoints />
+                        <Route path=path!("/webhooks/deliveries") view=deliveries::Deliveries />
+                        <Route path=path!("/webhooks/events") view=events::Events />
+                        <Route path=path!("/webhooks/events/:event") view=events::review::ReviewEvent />
+                        <Route path=path!("/webhooks/guide") view=guide::Guide />
+                        <Route path=path!("/keys") view=keys::Keys />
+                    </ParentRoute>
+                    <Route path=path!("/organizations/:organization/members") view=members::Members />
+                    <Route path=path!("/organizations/:organization/audit") view=audit::Audit />
+                    <Route path=path!("/audit") view=audit::OwnAudit />
+                    <Route path=path!("/account") view=account::Account />
+                    <Route path=path!("/search") view=search::Search />
+                    <ParentRoute path=path!("/admin") view=Outlet>
+                        <Route path=path!("") view=admin::Queue />
+                        <Route path=path!("/organizations") view=admin::organizations::Organizations />
+                        <Route path=path!("/apps") view=admin::apps::AllApps />
+                        <Route path=path!("/event-types") view=admin::event_types::EventTypes />
+                        <Route path=path!("/keys") view=admin::keys::PlatformKeys />
+                        <Route path=path!("/audit") view=admin::InstallationLog />
+                    </ParentRoute>
                 </ParentRoute>
             </Routes>
         </Router>

@@ -38,6 +38,11 @@ impl Params {
         Ok(model::Workspace { app_id: self.id("app")?, environment: self.id("environment")? })
     }
 
+    /// For a list whose cursor is just the id of the last row before.
+    pub fn paging<I: model::Id + std::str::FromStr<Err: ToString>>(&self) -> Result<model::Paging<I>, Problem> {
+        model::Paging::new(None, self.filter("cursor")?)
+    }
+
     pub fn browse(&self) -> delivery::Browse<'_> {
         let [range, from, to, limit, cursor] = ["range", "from", "to", "limit", "cursor"].map(|name| self.get(name));
         delivery::Browse { range, from, to, limit, cursor }

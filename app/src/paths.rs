@@ -4,10 +4,23 @@ use std::{collections::BTreeMap, fmt::Display};
 
 use leptos::prelude::*;
 use leptos_router::{NavigateOptions, hooks};
-use model::{DeliveryId, EndpointId, Workspace};
+use model::{DeliveryId, EndpointId, EventId, OrganizationId, Workspace};
 
 pub const SIGN_IN: &str = "/sign-in";
+pub const ADMIN: &str = "/admin";
 pub const APPS: &str = "/developers";
+
+pub fn events(workspace: Workspace) -> String {
+    format!("/developers/{workspace}/webhooks/events")
+}
+
+pub fn event(workspace: Workspace, id: EventId) -> String {
+    format!("{}/{id}", events(workspace))
+}
+
+pub fn audit(organization: OrganizationId) -> String {
+    format!("/organizations/{organization}/audit")
+}
 
 pub fn endpoints(workspace: Workspace) -> String {
     format!("/developers/{workspace}/webhooks/endpoints")

@@ -2,12 +2,12 @@
 
 use std::{net::IpAddr, ops::Deref, sync::Arc};
 
-use accounts::{Access, Identity, Person, SessionStore};
+use accounts::{Access, Identity, Membership, Operator, Person, SessionStore};
 use axum::http::{HeaderValue, StatusCode, header};
 use delivery::Webhooks;
 use leptos::{nonce::use_nonce, prelude::*};
 use leptos_axum::ResponseOptions;
-use model::{Code, Problem, Workspace};
+use model::{Code, OrganizationId, Problem, Workspace};
 use tower_sessions::Session;
 
 use crate::{Posted, answer::Answer};
@@ -60,6 +60,14 @@ impl Visit {
 
     pub(crate) async fn access(&self, workspace: Workspace) -> Answer<Access> {
         Ok(self.accounts.member_access(&self.person().await?, workspace).await?)
+    }
+
+    pub(crate) async fn membership(&self, organization: OrganizationId) -> Answer<Membership> {
+        Ok(self.accounts.membership(&self.person().await?, organization).await?)
+    }
+
+    pub(crate) async fn operator(&self) -> Answer<Operator> {
+        Ok(self.person().await?.operator()?)
     }
 
     /// The session gets a new id, so that one known beforehand is worth nothing.

@@ -94,3 +94,13 @@ pub fn Menu(
         <div class="menu" id=id popover="auto" on:click=close>{children()}</div>
     }
 }
+
+/// Whether the dialog that is open is about the thing with this id.
+pub fn is_subject(id: impl ToString) -> bool {
+    Here::now().get("id") == id.to_string()
+}
+
+/// A dialog's content, for a subject that may have gone since its link was made.
+pub fn with_subject<T>(subject: Option<T>, content: impl FnOnce(T) -> AnyView) -> AnyView {
+    subject.map_or_else(|| view! { <Note tone=Tone::Info>"This is no longer there."</Note> }.into_any(), content)
+}

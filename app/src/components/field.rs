@@ -130,3 +130,35 @@ pub fn Select(
         .into_any(),
     )
 }
+
+pub fn new_password(name: &'static str, label: &'static str) -> AnyView {
+    const _: () = assert!(*model::limits::PASSWORD_CHARS.start() == 8);
+    view! { <Input name label kind="password" autocomplete="new-password" hint="At least 8 characters." /> }.into_any()
+}
+
+pub fn check_box(name: &'static str, label: &'static str, on: bool) -> AnyView {
+    let on = typed(name).map_or(on, |values| !values.is_empty());
+    view! { <label class="check"><input type="checkbox" name=name value="true" checked=on />{label}</label> }.into_any()
+}
+
+/// A list of boxes always sends one empty value, so that its field is there when none is ticked.
+pub fn ticked(values: &[String]) -> model::Names {
+    values.iter().filter(|name| !name.is_empty()).collect()
+}
+
+/// Boxes for names, each with what it means.
+pub fn check_list(name: &'static str, legend: &'static str, offered: Choices, on: model::Names) -> AnyView {
+    let on = typed(name).map_or(on, |values| ticked(&values));
+    let choice = |(value, about): (String, String)| {
+        view! { <label class="choice"><input type="checkbox" name=name value=value.clone() checked=on.has(&value) /><code>{value.clone()}</code><span>{about}</span></label> }
+    };
+    view! {
+        <fieldset class="field" aria-describedby=notes_id(name)>
+            <legend>{legend}</legend>
+            {hidden(name, "")}
+            <div class="choices">{offered.into_iter().map(choice).collect_view()}</div>
+            {field_notes(name, "")}
+        </fieldset>
+    }
+    .into_any()
+}

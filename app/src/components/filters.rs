@@ -63,3 +63,21 @@ pub fn refused_list(problem: Problem) -> AnyView {
     let message = problem.field_errors.first().map_or(problem.message.clone(), |error| error.message.clone());
     view! { <div role="alert"><Note tone=Tone::Warning>{message}{way_on}</Note></div> }.into_any()
 }
+
+/// The cursor of a list that is paged by id.
+pub fn next_after<T, I: ToString>(page: &model::Page<T>, id: fn(&T) -> I) -> Option<String> {
+    page.rows.last().filter(|_| page.has_more).map(|last| id(last).to_string())
+}
+
+/// Links that set `name` in the URL to one of a few values.
+pub fn tabs<'a>(
+    label: &'static str,
+    name: &str,
+    current: &str,
+    options: impl Iterator<Item = (&'a str, &'a str)>,
+) -> AnyView {
+    let tab = |(value, text): (&str, &str)| {
+        view! { <a href=Here::now().with(name, value).url() data-noscroll="" aria-current=(value == current).then_some("true")>{text.to_owned()}</a> }
+    };
+    view! { <nav class="segments" aria-label=label>{options.map(tab).collect_view()}</nav> }.into_any()
+}

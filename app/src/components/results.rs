@@ -5,6 +5,7 @@ use std::time::Duration;
 use model::{Code, Problem, Time};
 
 use crate::{
+    pages::events::review::retry_result,
     posted::{SHOWS_ERRORS, last_posted},
     prelude::*,
 };
@@ -40,6 +41,7 @@ pub fn Results() -> impl IntoView {
         let (title, content) = match last.result.ok()?.detail {
             Detail::Nothing => return None,
             Detail::Secret(secret) => (secret.title.clone(), reveal(secret)),
+            Detail::Retried(retried) => ("Retry sent".to_owned(), retry_result(retried)),
         };
         let close = last.shown_at;
         Some(view! {

@@ -1,6 +1,6 @@
 //! The side bar and the top bar.
 
-use model::{App, Environment, Standing, Workspace};
+use model::{App, Environment, Seat, Standing, Workspace};
 
 use super::{Surroundings, brand};
 use crate::{pages::sign_in::SignOut, prelude::*};
@@ -14,10 +14,12 @@ pub fn navigation(around: Surroundings) -> AnyView {
             <nav aria-label="Main">
                 {standing.map(app_links)}
                 {group("General", [link(paths::APPS.into(), icons::APPS, "Apps")])}
+                {around.organizations.iter().filter(|(seat, _)| standing.is_none_or(|at| at.app.organization_id == seat.organization.id)).map(organization_links).collect_view()}
+                {(around.is_operator && standing.is_none()).then(admin_links)}
             </nav>
             {account_menu(&around)}
         </header>
-        <section class="topbar" aria-label="Search and environment">{standing.map(environment_switch)}</section>
+        <section class="topbar" aria-label="Search and environment">{search_box(standing)}{standing.map(environment_switch)}</section>
     }
     .into_any()
 }
@@ -26,8 +28,8 @@ fn link(href: String, shape: &'static str, label: &'static str) -> AnyView {
     let own = href.clone();
     let current = move || {
         let path = Here::tracked().path;
-        // The list of apps is not current on one app's pages, though their paths begin with its own.
-        (path == own || own != paths::APPS && path.starts_with(&format!("{own}/"))).then_some("page")
+        // Below a top-level page stand pages that have links of their own.
+        (path == own || own.matches('/').count() > 1 && path.starts_with(&format!("{own}/"))).then_some("page")
     };
     view! { <li><a href=href aria-current=current><Icon shape />{label}</a></li> }.into_any()
 }
@@ -43,8 +45,41 @@ fn app_links(standing: &Standing) -> AnyView {
         [
             link(paths::endpoints(workspace), icons::ENDPOINT, "Endpoints"),
             link(paths::deliveries(workspace), icons::SEND, "Deliveries"),
+            link(paths::events(workspace), icons::BOLT, "Events"),
+            link(format!("/developers/{workspace}/webhooks/guide"), icons::BOOK, "Guide"),
+            link(format!("/developers/{workspace}/keys"), icons::KEY, "API keys"),
         ],
     )
+}
+
+fn organization_links((seat, _): &(Seat, Vec<App>)) -> AnyView {
+    let id = seat.organization.id;
+    let members = link(format!("/organizations/{id}/members"), icons::PEOPLE, "Members");
+    group(&seat.organization.name, [members, link(paths::audit(id), icons::LIST, "Audit log")])
+}
+
+fn admin_links() -> AnyView {
+    let pages = [
+        ("", icons::PULSE, "Queue health"),
+        ("/organizations", icons::PEOPLE, "Organizations"),
+        ("/apps", icons::APPS, "All apps"),
+        ("/event-types", icons::BOLT, "Event types"),
+        ("/keys", icons::KEY, "Platform keys"),
+        ("/audit", icons::LIST, "Operators' log"),
+    ];
+    group("Admin", pages.map(|(page, shape, label)| link(format!("{}{page}", paths::ADMIN), shape, label)))
+}
+
+/// The server answers this form with a redirect, so it needs no script.
+fn search_box(standing: Option<&Standing>) -> AnyView {
+    view! {
+        <form class="search" role="search" method="get" action="/search">
+            <Icon shape=icons::SEARCH />
+            <input type="search" name="q" required placeholder="Search by id" aria-label="Search by id" autocomplete="off" spellcheck="false" />
+            {standing.map(|standing| hidden("near", standing.workspace()))}
+        </form>
+    }
+    .into_any()
 }
 
 fn app_switch(standing: &Standing, around: &Surroundings) -> AnyView {
@@ -92,6 +127,7 @@ fn environment_switch(standing: &Standing) -> AnyView {
 }
 
 fn account_menu(around: &Surroundings) -> AnyView {
+    let admin = around.is_operator.then(|| view! { <a class="menu-item" href=paths::ADMIN>"Admin"</a> });
     let email = around.email.clone();
     let initial = email.chars().next().unwrap_or('?').to_ascii_uppercase().to_string();
     let button =
@@ -99,6 +135,8 @@ fn account_menu(around: &Surroundings) -> AnyView {
             .into_any();
     view! {
         <Menu id="account-menu" label=format!("{email}: account") class="switcher account" button>
+            <a class="menu-item" href="/account">"Account"</a>
+            {admin}
             {action_button(SignOut::PATH, &[], submit("Sign out", Look::MenuItem, &None))}
         </Menu>
     }

@@ -4,8 +4,8 @@ use crate::{load::leave_for, prelude::*};
 
 #[cfg(feature = "ssr")]
 pub async fn start_page(visit: &crate::server::Visit) -> Answer<String> {
-    let Some(_) = visit.visitor().await? else { return Ok(paths::SIGN_IN.into()) };
-    Ok(paths::APPS.into())
+    let Some(person) = visit.visitor().await? else { return Ok(paths::SIGN_IN.into()) };
+    Ok(if person.operator().is_ok() { paths::ADMIN } else { paths::APPS }.into())
 }
 
 #[server(prefix = "/console", endpoint = "load_home", input = Json)]

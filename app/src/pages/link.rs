@@ -74,9 +74,7 @@ fn page(LinkPage { token, link, signed_in_as }: LinkPage) -> AnyView {
             {hidden("token", token)}
             {into_account.map(|account| view! { <Note tone=Tone::Info>"You are signed in as " <strong>{account}</strong> ", and that account will be used."</Note> })}
             {(new_here && kind == LinkKind::Operator).then(|| view! { <Input name="email" label="E-mail" kind="email" autocomplete="username" /> })}
-            {(new_here && kind != LinkKind::SignIn).then(|| view! {
-                <Input name="password" label="Password" kind="password" autocomplete="new-password" hint="At least 8 characters." />
-            })}
+            {(new_here && kind != LinkKind::SignIn).then(|| new_password("password", "Password"))}
             {submit(button, Look::Primary, &None)}
         </Form>
         {if new_here {

@@ -115,7 +115,7 @@ impl Person {
         }
     }
 
-    pub(crate) fn require_whole_account(&self) -> std::result::Result<(), Problem> {
+    pub fn require_whole_account(&self) -> std::result::Result<(), Problem> {
         if self.is_confined() {
             return Err(Problem::new(
                 Code::Forbidden,

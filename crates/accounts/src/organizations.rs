@@ -1,5 +1,7 @@
 //! Organizations, as the platform manages them.
 
+use std::collections::HashMap;
+
 use model::{Action, Organization, OrganizationId, Page, Paging, Problem};
 
 use crate::{Accounts, Audit, Operator, Result, text};
@@ -23,6 +25,21 @@ impl Accounts {
     pub async fn organization(&self, _: &Operator, id: OrganizationId) -> Result<Organization> {
         let organization = self.db.query("SELECT * FROM organizations WHERE id = $1").bind(id).optional().await?;
         Ok(organization.ok_or_else(|| Problem::not_found("organization"))?)
+    }
+
+    pub async fn organization_names(
+        &self,
+        _: &Operator,
+        ids: Vec<OrganizationId>,
+    ) -> Result<HashMap<OrganizationId, String>> {
+        Ok(self
+            .db
+            .conn()
+            .among("SELECT id, name FROM organizations WHERE id IN (?)", ids)
+            .all()
+            .await?
+            .into_iter()
+            .collect())
     }
 
     /// Those whose name holds `search`.

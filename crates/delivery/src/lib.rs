@@ -4,12 +4,14 @@ mod again;
 mod background;
 mod catalog;
 mod endpoints;
+mod guide;
 mod health;
 mod history;
 mod ledger;
 mod profile;
 mod queue;
 mod routing;
+mod search;
 mod sender;
 
 use std::{ops::Deref, sync::Arc, time::Duration};
@@ -25,6 +27,7 @@ pub use catalog::{Catalog, CatalogSource, EventType, EventTypeChange};
 pub use endpoints::{CreatedEndpoint, EndpointChange, NewEndpoint, Switch};
 pub use history::{Attempt, Browse, Delivery, DeliveryDetail, DeliveryFilter, Span};
 pub use ledger::{Event, NewEvent, Published};
+pub use search::{Found, allowed};
 pub use sender::{Resolve, SystemResolver};
 
 pub struct Settings {

@@ -71,3 +71,18 @@ pub struct Endpoint {
     pub created_at: Time,
     pub updated_at: Time,
 }
+
+/// A profile as the guide explains it, with a request that is made up and correctly signed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ProfileGuide {
+    pub profile: Profile,
+    pub signed: String,
+    pub key: String,
+    pub timeout_in_seconds: u64,
+    pub gaps_in_seconds: Vec<i64>,
+    pub health_rule: String,
+    pub example_request: String,
+    pub example_secret: String,
+    pub example_endpoint: EndpointId,
+    pub example_url: String,
+}

@@ -32,6 +32,10 @@ pub const MEMBER_SENDS_A_MINUTE: usize = 3;
 pub const APP_SENDS_A_MINUTE: usize = 10;
 pub const API_SENDS_A_MINUTE: usize = 120;
 
+/// In the console: the targets that a preview holds, and the eligible ones that a replay goes to.
+pub const REPLAY_TARGETS: usize = 100;
+pub const REPLAY_ENDPOINTS: usize = 10;
+
 pub const HISTORY_DAYS: u32 = 30;
 pub const HISTORY: Duration = DAY.saturating_mul(HISTORY_DAYS);
 

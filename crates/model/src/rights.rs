@@ -25,6 +25,21 @@ pub mod scope {
         CONNECTIONS_WRITE,
         MENUS_WRITE,
     ];
+
+    pub fn in_plain_words(scope: &str) -> String {
+        let words = match scope {
+            WEBHOOKS_READ => "See its own endpoints, deliveries and events",
+            WEBHOOKS_WRITE => "Change its own endpoints, and send to them",
+            ORDERS_READ => "See orders",
+            ORDERS_WRITE => "Accept, deny and update orders",
+            BOOKINGS_READ => "See bookings and the waitlist",
+            LOCATIONS_READ => "See a location's name and status",
+            CONNECTIONS_WRITE => "Make itself the app that takes a location's orders",
+            MENUS_WRITE => "Replace a location's menu",
+            _ => return format!("Receive the events that need {scope}"),
+        };
+        words.to_owned()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

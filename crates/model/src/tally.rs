@@ -4,7 +4,7 @@ use std::ops::AddAssign;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Endpoint, Time};
+use crate::{Endpoint, EndpointId, Time, Workspace};
 
 /// Deliveries count at their time of creation, under their present status; attempts at their own time.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -56,4 +56,27 @@ pub struct WorkspaceHealth {
     /// Disabled or suspended by a health rule.
     pub stopped: i64,
     pub backlog: i64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(sqlx::FromRow))]
+pub struct TroubledEndpoint {
+    pub id: EndpointId,
+    #[cfg_attr(feature = "server", sqlx(flatten))]
+    pub workspace: Workspace,
+    pub app_name: String,
+    pub url: String,
+    pub backlog: i64,
+    pub first_failure_at: Option<Time>,
+}
+
+/// The queue of the whole installation.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct QueueHealth {
+    pub backlog: i64,
+    /// When the delivery that has waited longest for its turn fell due.
+    pub oldest_due: Option<Time>,
+    pub failing_endpoints: i64,
+    /// Those with the largest backlogs.
+    pub worst: Vec<TroubledEndpoint>,
 }

@@ -103,7 +103,9 @@ fn actions(standing: &Standing, delivery: &DeliveryMetadata) -> AnyView {
         ];
         action_button(SendTest::PATH, &fields, submit("Send another test", Look::Plain, &barred))
     });
-    view! { <div class="actions">{again}</div> }.into_any()
+    let review = (!delivery.event_id.is_test())
+        .then(|| view! { <a class="button" href=paths::event(workspace, delivery.event_id)>"Review event"</a> });
+    view! { <div class="actions">{again}{review}</div> }.into_any()
 }
 
 fn attempt(attempt: AttemptMetadata) -> AnyView {

@@ -2,6 +2,7 @@
 
 mod drawer;
 
+pub use drawer::curl_line;
 use model::{
     Chart, DeliveryKind, DeliveryMetadata, Endpoint, EndpointStatus, HistoryPage, Problem, Standing, TypeSummary,
 };

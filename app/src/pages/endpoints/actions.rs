@@ -4,12 +4,6 @@ use model::{EndpointId, Profile, Workspace};
 
 use crate::prelude::*;
 
-/// The picker always sends one empty value, so that its field is there when no box is ticked.
-#[cfg(feature = "ssr")]
-fn chosen(ticked: &[String]) -> model::Names {
-    ticked.iter().filter(|name| !name.is_empty()).collect()
-}
-
 #[server(prefix = "/console", endpoint = "create_endpoint")]
 pub async fn create_endpoint(
     workspace: Workspace,
@@ -21,7 +15,7 @@ pub async fn create_endpoint(
     let visit = visit();
     let new = delivery::NewEndpoint {
         notification_url,
-        event_types: chosen(&event_types),
+        event_types: ticked(&event_types),
         profile,
         description: Some(description),
     };
@@ -46,7 +40,7 @@ pub async fn edit_endpoint(
     let visit = visit();
     let change = delivery::EndpointChange {
         notification_url: Some(notification_url),
-        event_types: Some(chosen(&event_types)),
+        event_types: Some(ticked(&event_types)),
         description: Some(Some(description)),
         status: None,
     };

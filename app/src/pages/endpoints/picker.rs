@@ -12,8 +12,7 @@ fn prefix(known: &TypeSummary) -> Option<&str> {
 
 #[component]
 pub fn TypePicker(types: Vec<TypeSummary>, scopes: Names, chosen: Names) -> impl IntoView {
-    let chosen: Names =
-        typed(FIELD).map_or(chosen, |ticked| ticked.into_iter().filter(|name| !name.is_empty()).collect());
+    let chosen: Names = typed(FIELD).map_or(chosen, |values| ticked(&values));
     let search = RwSignal::new(String::new());
     let mut offered = Vec::new();
     let mut choice = |name: String, about: String, missing: Option<&String>, class: &'static str, words: String| {

@@ -2,6 +2,7 @@
 
 mod quotas;
 mod replay;
+mod review;
 mod test;
 
 use std::{
@@ -14,6 +15,8 @@ use db::Tx;
 use model::{AppId, Code, Problem};
 use parking_lot::Mutex;
 use tokio::sync::{Semaphore, oneshot};
+
+pub use test::TEST_DATA;
 
 use crate::{
     Webhooks,

@@ -14,7 +14,7 @@ use crate::{
     routing::{self, may_see},
 };
 
-const TEST_DATA: &str = r#"{"message":"This is a test. It needs no action."}"#;
+pub const TEST_DATA: &str = r#"{"message":"This is a test. It needs no action."}"#;
 
 impl Webhooks {
     /// Sends `webhook.test`, or the sample of `event_type`. A disabled endpoint can be tested too.

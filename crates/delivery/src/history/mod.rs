@@ -2,12 +2,14 @@
 
 mod browse;
 mod charts;
+mod events;
 mod read;
 mod records;
 mod series;
 mod tallies;
 
 pub use browse::Browse;
+pub(crate) use charts::BACKLOG;
 pub use read::{Attempt, Delivery, DeliveryDetail, DeliveryFilter};
 pub(crate) use records::{DeliveryKey, Ending};
 pub(crate) use series::Series;

@@ -3,6 +3,7 @@
 //! A delivery is queued, leased, attempted, and then settled or put back for a retry. Usually it is
 //! born claimed: inserted already leased, and sent as soon as that commits.
 
+mod backlog;
 mod dispatch;
 mod enqueue;
 mod lanes;

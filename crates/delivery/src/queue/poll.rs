@@ -33,8 +33,12 @@ type Head = (Option<EndpointId>, Option<AppId>, Option<Time>);
 impl Core {
     pub(crate) async fn poll_queue(&self) -> Result<bool> {
         self.lanes.tick();
-        self.expect_all(self.db.query(Sql::from([WAITING, NEXT_DUE]).with("{epoch}", EPOCH)).all().await?);
+        self.expect_all(self.heads().await?);
         Ok(false)
+    }
+
+    pub(super) async fn heads(&self) -> Result<Vec<Head>> {
+        Ok(self.db.query(Sql::from([WAITING, NEXT_DUE]).with("{epoch}", EPOCH)).all().await?)
     }
 
     /// Sets the alarms of lanes that have just run dry, so that a retry is not a poll late.

@@ -1,0 +1,97 @@
+//! Organizations: creating them, and inviting their first owners.
+
+use model::{Organization, OrganizationId, Page, Role};
+
+use crate::{pages::members, prelude::*};
+
+#[server(prefix = "/console", endpoint = "load_organizations", input = Json)]
+async fn load_organizations(params: Params) -> Answer<Page<Organization>> {
+    let visit = visit();
+    Ok(visit
+        .accounts
+        .organizations(&visit.operator().await?, params.get("q").unwrap_or_default(), params.paging()?)
+        .await?)
+}
+
+/// The organization that a dialog is about, with the scopes that an app can hold.
+#[server(prefix = "/console", endpoint = "load_organization", input = Json)]
+async fn load_organization(params: Params) -> Answer<(Organization, model::Names)> {
+    let visit = visit();
+    let organization = visit.accounts.organization(&visit.operator().await?, params.id("id")?).await?;
+    Ok((organization, visit.catalog.known_scopes().await?))
+}
+
+#[server(prefix = "/console", endpoint = "create_organization")]
+async fn create_organization(name: String) -> Answer<Done> {
+    let visit = visit();
+    visit.accounts.create_organization(&visit.operator().await?, &name).await?;
+    Ok(Done::saying("Organization created", "Next, give it an app and invite its owner."))
+}
+
+#[server(prefix = "/console", endpoint = "invite_to_organization")]
+async fn invite_to_organization(
+    organization: OrganizationId,
+    email: String,
+    role: Role,
+) -> Answer<Done<OneTimeSecret>> {
+    let (visit, invitee) = (visit(), accounts::Invitee { email, role });
+    let link = visit
+        .accounts
+        .create_link(&visit.operator().await?, model::LinkKind::Invitation, organization, invitee)
+        .await?;
+    Ok(Done::showing(members::reveal_invitation(link.url)))
+}
+
+#[component]
+pub fn Organizations() -> impl IntoView {
+    let open = |name: &str| {
+        let about = |render| load(&["id"], load_organization).show(render);
+        Some(match name {
+            "create" => ("Create an organization", Shape::Centred, create_form()),
+            "invite" => (
+                "Invite a member",
+                Shape::Centred,
+                about(|(to, _)| members::invite_form(InviteToOrganization::PATH, to.id, Role::Owner, None)),
+            ),
+            "app" => {
+                ("Create an app", Shape::Centred, about(|(owner, scopes)| super::apps::create_form(owner, scopes)))
+            }
+            _ => return None,
+        })
+    };
+    view! { {load(&["q", "cursor"], load_organizations).show(page)} {dialogs(open)} }
+}
+
+fn page(page: Page<Organization>) -> AnyView {
+    let next = next_after(&page, |organization| organization.id);
+    let list = if page.rows.is_empty() {
+        view! { <Empty icon=icons::PEOPLE title="No organizations to show" text="An organization is a partner or a merchant. Create one here, or through the platform API." /> }.into_any()
+    } else {
+        table("Organizations", &["Organization", "Created", "_Actions"], page.rows.into_iter().map(row))
+    };
+    let create = opener(&Here::now().dialog("create", ""), submit("Create organization", Look::Primary, &None));
+    view! { <Heading title="Organizations" about="Partners and merchants.">{create}</Heading> {super::name_search()} {list} {pager(next)} }.into_any()
+}
+
+fn row(organization: Organization) -> AnyView {
+    let id = organization.id;
+    let button = |dialog, label| opener(&Here::now().dialog(dialog, id), submit(label, Look::Small, &None));
+    view! {
+        <tr>
+            <td class="lead"><a href=format!("/admin/apps?organization={id}")>{organization.name}</a><div>{id_chip(id)}</div></td>
+            <td class="soft">{ago(organization.created_at)}</td>
+            <td class="row-actions"><div class="actions end">{button("app", "Create app")}{button("invite", "Invite member")}</div></td>
+        </tr>
+    }
+    .into_any()
+}
+
+fn create_form() -> AnyView {
+    view! {
+        <Form action=CreateOrganization::PATH>
+            <Input name="name" label="Name" />
+            {confirm("Create organization", Look::Primary, &None)}
+        </Form>
+    }
+    .into_any()
+}

@@ -1,0 +1,58 @@
+//! Explains a profile, with an example that the sender's own code makes and signs.
+
+use model::{AppId, EndpointId, Environment, EventId, Id, Profile, ProfileGuide, Workspace};
+
+use crate::{
+    Core, Event,
+    endpoints::Secrets,
+    profile::{self, Signing},
+};
+
+const EXAMPLE_HOST: &str = "example.com";
+const EXAMPLE_PATH: &str = "/webhooks";
+/// An id's stamp for 2026-09-19 05:20 UTC.
+const EXAMPLE_STAMP: u64 = 1_789_795_200_000 << 16;
+
+impl Core {
+    pub fn guide(&self, profile: Profile) -> ProfileGuide {
+        let (signed, key, secret, health_rule) = match profile {
+            Profile::Maple => (
+                "{t}.{endpoint id}.{url}.{body}",
+                "The whole secret, with its prefix. The URL is the string that you registered.",
+                "mwhsec_example",
+                "The endpoint is disabled after five different events in a row use up every attempt.",
+            ),
+        };
+        let (endpoint_id, url) = (
+            EndpointId::compose(EXAMPLE_STAMP, 0x5eed_1e55_0dd5_ea75),
+            format!("https://{EXAMPLE_HOST}{EXAMPLE_PATH}"),
+        );
+        let event = Event {
+            id: EventId::compose(EXAMPLE_STAMP, 0x1f3a_cade_0ddb_a110),
+            workspace: Workspace { app_id: AppId::highest(), environment: Environment::Test },
+            event_type: model::TEST_EVENT_TYPE.into(),
+            data: crate::again::TEST_DATA.into(),
+        };
+        let (body, keys) = (profile::body(profile, &event), Secrets { current: secret.into() }.keys());
+        let signing = Signing { endpoint_id, url: &url, keys: &keys, event: &event, at: event.id.created_at() };
+        let headers: String = profile::headers(profile, &signing, &body)
+            .iter()
+            .map(|(name, value)| format!("{name}: {value}\n"))
+            .collect();
+        let (length, body, policy) = (body.len(), String::from_utf8_lossy(&body), self.policy(profile));
+        ProfileGuide {
+            profile,
+            signed: signed.into(),
+            key: key.into(),
+            timeout_in_seconds: policy.timeout.as_secs(),
+            gaps_in_seconds: policy.gaps.iter().map(|gap| gap.as_secs() as i64).collect(),
+            health_rule: health_rule.into(),
+            example_request: format!(
+                "POST {EXAMPLE_PATH} HTTP/1.1\nhost: {EXAMPLE_HOST}\ncontent-type: application/json\ncontent-length: {length}\n{headers}\n{body}"
+            ),
+            example_secret: secret.into(),
+            example_endpoint: endpoint_id,
+            example_url: url,
+        }
+    }
+}
