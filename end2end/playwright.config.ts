@@ -1,4 +1,4 @@
-// Runs every test twice in the system's Chromium: with JavaScript, and without.
+// Runs every test twice in the system's Chromium: with JavaScript, and without, unless it is tagged `@script`.
 
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
@@ -16,5 +16,9 @@ export default defineConfig({
   timeout: 90_000,
   expect: { timeout: 15_000 },
   use: { launchOptions: { executablePath }, contextOptions: { reducedMotion: 'reduce' }, screenshot: 'only-on-failure' },
-  projects: [{ name: 'hydrated' }, { name: 'no-script', use: { javaScriptEnabled: false } }],
+  projects: [
+    { name: 'hydrated' },
+    { name: 'no-script', use: { javaScriptEnabled: false }, grepInvert: /@script/ },
+    { name: 'screenshot', testDir: '.', testMatch: 'screenshot.ts' },
+  ],
 });

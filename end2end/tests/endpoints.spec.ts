@@ -94,3 +94,28 @@ test('an endpoint is edited, disabled, enabled and deleted', async ({ page, part
   await dialog.getByRole('button', { name: 'Delete' }).click();
   await expect(page.getByRole('heading', { name: 'No endpoints yet' })).toBeVisible();
 });
+
+test('a test can carry the sample of a chosen type', async ({ page, partner, reader, receiver }) => {
+  await partner.subscribe(receiver.url('/hooks'));
+  await reader.open(partner.url(ENDPOINTS));
+  await page.getByRole('button', { name: 'More actions' }).click();
+  await reader.press('Test with an event type');
+  await page.getByRole('combobox', { name: 'Event type' }).selectOption('order.paid');
+  await reader.expectAccessible();
+  await reader.press('Send test');
+  await expect(page.getByRole('status')).toContainText('Test delivered');
+  expect(receiver.requests).toMatchObject([{ body: expect.stringContaining('"order.paid"') }]);
+});
+
+test('an id is copied, and the picker is searched', { tag: '@script' }, async ({ context, page, partner, reader, receiver }) => {
+  await context.grantPermissions(['clipboard-read', 'clipboard-write']);
+  const id = await partner.subscribe(receiver.url('/hooks'));
+  await reader.open(partner.url(ENDPOINTS));
+  await reader.press(`Copy ${id}`);
+  await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toBe(id);
+
+  await reader.press('Create endpoint');
+  await page.getByLabel('Search event types').fill('paid');
+  await expect(page.locator('[value="order.created"]')).toBeHidden();
+  await expect(page.locator('[value="order.paid"]')).toBeVisible();
+});
