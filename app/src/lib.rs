@@ -68,16 +68,21 @@ pub fn Console() -> impl IntoView {
                         <Route path=path!("/webhooks/events/:event") view=events::review::ReviewEvent />
                         <Route path=path!("/webhooks/guide") view=guide::Guide />
                         <Route path=path!("/keys") view=keys::Keys />
+                        <Route path=path!("/test-orders") view=pages::orders::TestOrders />
+                        <Route path=path!("/orders/:order") view=pages::orders::tracker::OneOrder />
                     </ParentRoute>
                     <Route path=path!("/organizations/:organization/members") view=members::Members />
                     <Route path=path!("/organizations/:organization/audit") view=audit::Audit />
                     <Route path=path!("/audit") view=audit::OwnAudit />
+                    <Route path=path!("/locations") view=locations::Locations />
+                    <Route path=path!("/locations/:location/settings/integrations") view=locations::settings::Integrations />
                     <Route path=path!("/account") view=account::Account />
                     <Route path=path!("/search") view=search::Search />
                     <ParentRoute path=path!("/admin") view=Outlet>
                         <Route path=path!("") view=admin::Queue />
                         <Route path=path!("/organizations") view=admin::organizations::Organizations />
                         <Route path=path!("/apps") view=admin::apps::AllApps />
+                        <Route path=path!("/locations") view=admin::locations::AllLocations />
                         <Route path=path!("/event-types") view=admin::event_types::EventTypes />
                         <Route path=path!("/keys") view=admin::keys::PlatformKeys />
                         <Route path=path!("/audit") view=admin::InstallationLog />

@@ -96,10 +96,18 @@ where
 impl<T: Clone + Send + Sync + 'static> Load<T> {
     /// Refreshes a first page every few seconds, while it is visible and not in use.
     pub fn live(self) -> Self {
-        refresh_while(self.refreshes, || {
+        refresh_while(self.refreshes, REFRESH_INTERVAL, || {
             let here = Here::now();
             let scrolled = window().scroll_y().unwrap_or(0.0) > 300.0;
             here.get("cursor").is_empty() && here.get("dialog").is_empty() && !scrolled && !matches(IN_USE)
+        });
+        self
+    }
+
+    /// Refreshes every second, for a page whose rows change in place.
+    pub fn tracking(self) -> Self {
+        refresh_while(self.refreshes, Duration::from_secs(1), || {
+            Here::now().get("dialog").is_empty() && !matches("main select:focus, [aria-busy=true]")
         });
         self
     }
@@ -122,7 +130,7 @@ fn matches(selector: &str) -> bool {
     document().query_selector(selector).is_ok_and(|found| found.is_some())
 }
 
-fn refresh_while(refreshes: RwSignal<u32>, wanted: fn() -> bool) {
+fn refresh_while(refreshes: RwSignal<u32>, interval: Duration, wanted: fn() -> bool) {
     Effect::new(move || {
         let owner = Owner::current().unwrap_or_default();
         let refresh = move || {
@@ -131,7 +139,7 @@ fn refresh_while(refreshes: RwSignal<u32>, wanted: fn() -> bool) {
                 refreshes.update(|count| *count += 1);
             }
         };
-        if let Ok(timer) = set_interval_with_handle(refresh, REFRESH_INTERVAL) {
+        if let Ok(timer) = set_interval_with_handle(refresh, interval) {
             on_cleanup(move || timer.clear());
         }
     });

@@ -8,6 +8,7 @@ use model::{DeliveryId, EndpointId, EventId, OrganizationId, Workspace};
 
 pub const SIGN_IN: &str = "/sign-in";
 pub const ADMIN: &str = "/admin";
+pub const LOCATIONS: &str = "/locations";
 pub const APPS: &str = "/developers";
 
 pub fn events(workspace: Workspace) -> String {
@@ -16,6 +17,14 @@ pub fn events(workspace: Workspace) -> String {
 
 pub fn event(workspace: Workspace, id: EventId) -> String {
     format!("{}/{id}", events(workspace))
+}
+
+pub fn test_orders(workspace: Workspace) -> String {
+    format!("/developers/{workspace}/test-orders")
+}
+
+pub fn integrations(location: model::LocationId) -> String {
+    format!("{LOCATIONS}/{location}/settings/integrations")
 }
 
 pub fn audit(organization: OrganizationId) -> String {

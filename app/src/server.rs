@@ -4,10 +4,10 @@ use std::{net::IpAddr, ops::Deref, sync::Arc};
 
 use accounts::{Access, Identity, Membership, Operator, Person, SessionStore};
 use axum::http::{HeaderValue, StatusCode, header};
-use delivery::Webhooks;
 use leptos::{nonce::use_nonce, prelude::*};
 use leptos_axum::ResponseOptions;
 use model::{Code, OrganizationId, Problem, Workspace};
+use orders::Orders;
 use tower_sessions::Session;
 
 use crate::{Posted, answer::Answer};
@@ -15,7 +15,7 @@ use crate::{Posted, answer::Answer};
 /// One request to the console.
 #[derive(Clone)]
 pub struct Visit {
-    core: Webhooks,
+    core: Orders,
     session: Session,
     pub(crate) client: IpAddr,
     /// The result of the form that led here, when the browser posted it by itself.
@@ -23,9 +23,9 @@ pub struct Visit {
 }
 
 impl Deref for Visit {
-    type Target = Webhooks;
+    type Target = Orders;
 
-    fn deref(&self) -> &Webhooks {
+    fn deref(&self) -> &Orders {
         &self.core
     }
 }
@@ -40,7 +40,7 @@ pub fn session_failed(error: tower_sessions::session::Error) -> Problem {
 }
 
 impl Visit {
-    pub fn new(core: Webhooks, session: Session, client: IpAddr, posted: Option<Posted>) -> Self {
+    pub fn new(core: Orders, session: Session, client: IpAddr, posted: Option<Posted>) -> Self {
         Visit { core, session, client, posted: posted.map(Arc::new) }
     }
 
@@ -64,6 +64,10 @@ impl Visit {
 
     pub(crate) async fn membership(&self, organization: OrganizationId) -> Answer<Membership> {
         Ok(self.accounts.membership(&self.person().await?, organization).await?)
+    }
+
+    pub(crate) async fn steward(&self, location: model::LocationId) -> Answer<accounts::Steward> {
+        Ok(self.accounts.member_steward(&self.person().await?, location).await?)
     }
 
     pub(crate) async fn operator(&self) -> Answer<Operator> {

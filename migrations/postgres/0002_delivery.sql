@@ -51,6 +51,7 @@ CREATE TABLE events (
     id          UUID NOT NULL PRIMARY KEY,
     app_id      UUID NOT NULL,
     environment TEXT COLLATE "C" NOT NULL,
+    location_id UUID,
     event_type  TEXT COLLATE "C" NOT NULL,
     -- False if the app was suspended at the time.
     routed      BOOLEAN NOT NULL,
@@ -58,7 +59,8 @@ CREATE TABLE events (
     ordinal     UUID GENERATED ALWAYS AS (id) STORED,
     data        BYTEA NOT NULL
 );
-CREATE INDEX events_by_type ON events (app_id, environment, event_type, ordinal);
+CREATE INDEX events_by_type ON events (app_id, environment, event_type, ordinal, location_id);
+CREATE INDEX events_by_location ON events (location_id, app_id, ordinal) WHERE location_id IS NOT NULL;
 
 CREATE TABLE idempotency_keys (
     name        TEXT COLLATE "C" PRIMARY KEY,
@@ -119,9 +121,12 @@ CREATE TABLE queue (
     -- How much of a lane it takes, by the size of its event.
     weight      BIGINT NOT NULL,
     attempts    BIGINT NOT NULL DEFAULT 0,
+    -- The location whose grant it needs.
+    location_id UUID,
     PRIMARY KEY (event_id, endpoint_id)
 ) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 5000);
 CREATE INDEX queue_waiting ON queue (endpoint_id, epoch, due_at) WHERE lease = 0;
+CREATE INDEX queue_by_location ON queue (location_id, endpoint_id) WHERE lease = 0 AND location_id IS NOT NULL;
 CREATE INDEX queue_leased ON queue (lease) WHERE lease <> 0;
 
 -- expires_at is by the database's own clock.

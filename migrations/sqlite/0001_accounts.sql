@@ -97,3 +97,25 @@ CREATE TABLE audit (
     subject         TEXT NOT NULL
 );
 CREATE UNIQUE INDEX audit_by_organization ON audit (organization_id, id);
+
+CREATE TABLE locations (
+    id               BLOB PRIMARY KEY,
+    organization_id  BLOB NOT NULL REFERENCES organizations,
+    name             TEXT NOT NULL,
+    environment      TEXT NOT NULL,
+    status           TEXT NOT NULL,
+    -- The one granted app that receives its orders.
+    connected_app_id BLOB,
+    -- Set for a sandbox location that a partner made for this app.
+    made_for_app_id  BLOB
+) WITHOUT ROWID;
+CREATE INDEX locations_by_organization ON locations (organization_id, id);
+
+CREATE TABLE grants (
+    location_id BLOB NOT NULL REFERENCES locations ON DELETE CASCADE,
+    app_id      BLOB NOT NULL REFERENCES apps ON DELETE CASCADE,
+    scopes      TEXT NOT NULL,
+    created_at  BIGINT NOT NULL,
+    PRIMARY KEY (location_id, app_id)
+) WITHOUT ROWID;
+CREATE INDEX grants_by_app ON grants (app_id, location_id);

@@ -51,6 +51,7 @@ CREATE TABLE events (
     id          BLOB NOT NULL PRIMARY KEY,
     app_id      BLOB NOT NULL,
     environment TEXT NOT NULL,
+    location_id BLOB,
     event_type  TEXT NOT NULL,
     -- False if the app was suspended at the time.
     routed      BOOLEAN NOT NULL,
@@ -58,7 +59,8 @@ CREATE TABLE events (
     ordinal     BLOB GENERATED ALWAYS AS (id) VIRTUAL,
     data        BLOB NOT NULL
 );
-CREATE INDEX events_by_type ON events (app_id, environment, event_type, ordinal);
+CREATE INDEX events_by_type ON events (app_id, environment, event_type, ordinal, location_id);
+CREATE INDEX events_by_location ON events (location_id, app_id, ordinal) WHERE location_id IS NOT NULL;
 
 CREATE TABLE idempotency_keys (
     name        TEXT PRIMARY KEY,
@@ -119,9 +121,12 @@ CREATE TABLE queue (
     -- How much of a lane it takes, by the size of its event.
     weight      BIGINT NOT NULL,
     attempts    BIGINT NOT NULL DEFAULT 0,
+    -- The location whose grant it needs.
+    location_id BLOB,
     PRIMARY KEY (event_id, endpoint_id)
 ) WITHOUT ROWID;
 CREATE INDEX queue_waiting ON queue (endpoint_id, epoch, due_at) WHERE lease = 0;
+CREATE INDEX queue_by_location ON queue (location_id, endpoint_id) WHERE lease = 0 AND location_id IS NOT NULL;
 CREATE INDEX queue_leased ON queue (lease) WHERE lease <> 0;
 
 -- expires_at is by the database's own clock.

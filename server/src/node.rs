@@ -14,7 +14,7 @@ use tokio::task::JoinHandle;
 use tokio_util::sync::{CancellationToken, DropGuard};
 
 use crate::{
-    http,
+    Core, http,
     settings::{self, Settings},
     storage::Storage,
 };
@@ -34,7 +34,7 @@ impl Surroundings {
 /// Dropping it stops it abruptly.
 pub struct Node {
     pub address: SocketAddr,
-    pub webhooks: Webhooks,
+    pub webhooks: Core,
     running: Running,
     server: JoinHandle<()>,
     stop_server: DropGuard,
@@ -44,13 +44,15 @@ pub struct Node {
 impl Node {
     pub async fn start(settings: &Settings, surroundings: Surroundings) -> Result<Node> {
         let delivery = delivery_settings(settings, surroundings.resolver)?;
+        let orders = order_settings(settings)?;
         let (storage, address) = (Storage::locate(settings)?, listen_address(settings)?);
         let sole_server = storage.claim()?;
         let listener =
             http::bind(address).with_context(|| format!("{}: cannot listen on {address}", settings::LISTEN.name))?;
         let address = listener.local_addr()?;
         let accounts = storage.open(settings, Clock::new(surroundings.time), address).await?;
-        let (webhooks, running) = Webhooks::start(accounts, delivery).await?;
+        let (webhooks, mut running) = Webhooks::start(accounts, delivery).await?;
+        let webhooks = Core::start(webhooks, orders, &mut running);
         let stop = CancellationToken::new();
         let server = tokio::spawn(http::serve(listener, http::router(&webhooks), stop.clone()));
         tracing::info!(%address, database = %storage.location, "listening");
@@ -73,6 +75,16 @@ pub fn listen_address(settings: &Settings) -> Result<SocketAddr> {
         address.ok_or(format!("expected an address and a port, such as 127.0.0.1:8080, not {text:?}"))
     };
     settings.read(&settings::LISTEN, resolve)?.context("an address is required")
+}
+
+fn order_settings(settings: &Settings) -> Result<orders::Settings> {
+    let count = |text: &str| {
+        text.parse().ok().filter(|count| *count > 0).ok_or(format!("expected a whole number, 1 or more, not {text:?}"))
+    };
+    Ok(orders::Settings {
+        decision_window: settings.read(&settings::ORDER_DECISION_WINDOW, settings::duration)?.unwrap_or_default(),
+        test_orders_a_minute: settings.read(&settings::TEST_ORDERS_PER_MINUTE, count)?.unwrap_or_default(),
+    })
 }
 
 fn delivery_settings(settings: &Settings, resolver: Arc<dyn Resolve>) -> Result<delivery::Settings> {

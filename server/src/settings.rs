@@ -35,6 +35,8 @@ settings! {
     CATALOG = "restaurant", false, "What a new database's catalogue starts with: a name, a file or none";
     RETRY_SCHEDULE = "", false, "The gaps between attempts for every profile, such as 500ms,30s,2m. By default, the profile's own";
     ATTEMPT_TIMEOUT = "", false, "The time for an attempt in every profile, such as 15s. By default, the profile's own";
+    ORDER_DECISION_WINDOW = "6m", false, "A partner's time to validate an order, and again to accept or deny it";
+    TEST_ORDERS_PER_MINUTE = "3", false, "How many test orders a sandbox location takes in a minute";
     SMTP_URL = "", true, "Where mail goes: smtps://USER:PASSWORD@HOST, or smtp://HOST:PORT?tls=required. Without it, no mail is sent";
     MAIL_FROM = "", false, "Who mail is from; required with an SMTP URL";
     LOG_FORMAT = "text", false, "text or json";

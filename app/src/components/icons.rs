@@ -19,6 +19,9 @@ pub const MINUS: &str = "M4 8h8";
 pub const MORE: &str = "M3 7.7v.6M8 7.7v.6M13 7.7v.6";
 pub const PEOPLE: &str = "M6 2.8a2.4 2.4 0 1 0 .1 0zM1.8 13.2c0-2.2 1.9-3.5 4.2-3.5s4.2 1.3 4.2 3.5M10.8 3a2.4 2.4 0 0 1 0 4.4M12.2 10c1.2.5 2 1.6 2 3.2";
 pub const PULSE: &str = "M1.5 8h3l2-5 3 10 2-5h3";
+pub const RECEIPT: &str = "M3.5 2h9v12l-2.25-1.3L8 14l-2.25-1.3L3.5 14zM6 5.5h4M6 8.5h4";
+pub const STORE: &str =
+    "M3 7.5v6h10v-6M2 6l1.2-3.5h9.6L14 6a2 2 0 0 1-4 0 2 2 0 0 1-4 0 2 2 0 0 1-4 0zM6.5 13.5v-3h3v3";
 pub const SEARCH: &str = "M7 2.5a4.5 4.5 0 1 0 .1 0zM10.3 10.3 14 14";
 pub const SEND: &str = "M14 2 2 6.8l4.8 2.4L9.2 14zM14 2 6.8 9.2";
 pub const UP_DOWN: &str = "m5 6 3-3 3 3M5 10l3 3 3-3";

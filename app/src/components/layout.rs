@@ -27,12 +27,15 @@ pub fn Heading(
 pub fn Section(
     #[prop(into)] title: String,
     #[prop(optional, into)] about: String,
+    #[prop(optional)] action: Option<AnyView>,
     children: Children,
 ) -> impl IntoView {
     view! {
         <section class="section">
-            <h2>{title}</h2>
-            {(!about.is_empty()).then(|| view! { <p class="about">{about}</p> })}
+            <div class="heading">
+                <div><h2>{title}</h2>{(!about.is_empty()).then(|| view! { <p>{about}</p> })}</div>
+                {action}
+            </div>
             {children()}
         </section>
     }

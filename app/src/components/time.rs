@@ -98,6 +98,16 @@ fn relative(time: Time, words: fn(i64) -> String) -> AnyView {
     view! { <time title=move || clock.exact(time)>{text}</time> }.into_any()
 }
 
+/// Minutes and seconds until `deadline`.
+pub fn time_left(deadline: Time) -> AnyView {
+    let now = page_clock().now;
+    let text = move || {
+        let seconds = (deadline.seconds() - now.get().seconds()).max(0);
+        format!("{}:{:02} left", seconds / 60, seconds % 60)
+    };
+    view! { <time role="timer">{text}</time> }.into_any()
+}
+
 pub fn exact(time: Time) -> AnyView {
     let clock = page_clock();
     view! { <time>{move || clock.exact(time)}</time> }.into_any()

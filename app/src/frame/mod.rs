@@ -18,6 +18,7 @@ pub struct Surroundings {
     email: String,
     is_operator: bool,
     organizations: Vec<(Seat, Vec<App>)>,
+    has_locations: bool,
     /// Set on an app's pages.
     standing: Option<Standing>,
 }
@@ -26,8 +27,9 @@ pub struct Surroundings {
 async fn load_surroundings(params: Params) -> Answer<Surroundings> {
     let visit = visit();
     let person = visit.person().await?;
-    let mut organizations = Vec::new();
+    let (mut organizations, mut has_locations) = (Vec::new(), false);
     for membership in visit.accounts.memberships(&person).await? {
+        has_locations |= visit.accounts.has_locations(&membership).await?;
         organizations.push((Seat::clone(&membership), visit.accounts.apps_of(&membership).await?));
     }
     let access = match params.workspace() {
@@ -35,7 +37,7 @@ async fn load_surroundings(params: Params) -> Answer<Surroundings> {
         Err(_) => None,
     };
     let (email, is_operator) = (person.email().to_owned(), person.operator().is_ok());
-    Ok(Surroundings { email, is_operator, organizations, standing: access.as_deref().cloned() })
+    Ok(Surroundings { email, is_operator, organizations, has_locations, standing: access.as_deref().cloned() })
 }
 
 /// The app and environment in the path. This route is above the one that names them.

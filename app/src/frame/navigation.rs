@@ -1,6 +1,6 @@
 //! The side bar and the top bar.
 
-use model::{App, Environment, Seat, Standing, Workspace};
+use model::{App, Environment, Seat, Standing, Workspace, scope};
 
 use super::{Surroundings, brand};
 use crate::{pages::sign_in::SignOut, prelude::*};
@@ -13,7 +13,8 @@ pub fn navigation(around: Surroundings) -> AnyView {
             {standing.map(|standing| app_switch(standing, &around))}
             <nav aria-label="Main">
                 {standing.map(app_links)}
-                {group("General", [link(paths::APPS.into(), icons::APPS, "Apps")])}
+                {standing.and_then(order_links)}
+                {general_links(&around)}
                 {around.organizations.iter().filter(|(seat, _)| standing.is_none_or(|at| at.app.organization_id == seat.organization.id)).map(organization_links).collect_view()}
                 {(around.is_operator && standing.is_none()).then(admin_links)}
             </nav>
@@ -28,8 +29,9 @@ fn link(href: String, shape: &'static str, label: &'static str) -> AnyView {
     let own = href.clone();
     let current = move || {
         let path = Here::tracked().path;
-        // Below a top-level page stand pages that have links of their own.
-        (path == own || own.matches('/').count() > 1 && path.starts_with(&format!("{own}/"))).then_some("page")
+        // Below these two stand pages that have links of their own.
+        (path == own || ![paths::APPS, paths::ADMIN].contains(&own.as_str()) && path.starts_with(&format!("{own}/")))
+            .then_some("page")
     };
     view! { <li><a href=href aria-current=current><Icon shape />{label}</a></li> }.into_any()
 }
@@ -52,6 +54,22 @@ fn app_links(standing: &Standing) -> AnyView {
     )
 }
 
+/// Only for an app that deals in orders.
+fn order_links(standing: &Standing) -> Option<AnyView> {
+    let scopes = &standing.app.scopes;
+    (standing.environment == Environment::Test && (scopes.has(scope::ORDERS_READ) || scopes.has(scope::ORDERS_WRITE)))
+        .then(|| group("Orders", [link(paths::test_orders(standing.workspace()), icons::RECEIPT, "Test orders")]))
+}
+
+fn general_links(around: &Surroundings) -> AnyView {
+    let only_merchant = around.has_locations && around.organizations.iter().all(|(_, apps)| apps.is_empty());
+    let apps = (!only_merchant).then(|| link(paths::APPS.into(), icons::APPS, "Apps"));
+    group(
+        "General",
+        apps.into_iter().chain(around.has_locations.then(|| link(paths::LOCATIONS.into(), icons::STORE, "Locations"))),
+    )
+}
+
 fn organization_links((seat, _): &(Seat, Vec<App>)) -> AnyView {
     let id = seat.organization.id;
     let members = link(format!("/organizations/{id}/members"), icons::PEOPLE, "Members");
@@ -63,6 +81,7 @@ fn admin_links() -> AnyView {
         ("", icons::PULSE, "Queue health"),
         ("/organizations", icons::PEOPLE, "Organizations"),
         ("/apps", icons::APPS, "All apps"),
+        ("/locations", icons::STORE, "All locations"),
         ("/event-types", icons::BOLT, "Event types"),
         ("/keys", icons::KEY, "Platform keys"),
         ("/audit", icons::LIST, "Operators' log"),
@@ -107,7 +126,7 @@ fn environment_switch(standing: &Standing) -> AnyView {
         let href = move || {
             let path = Here::tracked().path;
             let page: Vec<&str> = path.split('/').skip(4).take(2).collect();
-            if page.first() == Some(&"test-orders") {
+            if matches!(page.first(), Some(&("test-orders" | "orders"))) {
                 paths::endpoints(other)
             } else {
                 format!("/developers/{other}/{}", page.join("/"))

@@ -5,7 +5,18 @@ use crate::{load::leave_for, prelude::*};
 #[cfg(feature = "ssr")]
 pub async fn start_page(visit: &crate::server::Visit) -> Answer<String> {
     let Some(person) = visit.visitor().await? else { return Ok(paths::SIGN_IN.into()) };
-    Ok(if person.operator().is_ok() { paths::ADMIN } else { paths::APPS }.into())
+    if person.operator().is_ok() {
+        return Ok(paths::ADMIN.into());
+    }
+    let mut page = paths::APPS;
+    for membership in visit.accounts.memberships(&person).await? {
+        if !visit.accounts.apps_of(&membership).await?.is_empty() {
+            return Ok(paths::APPS.into());
+        } else if visit.accounts.has_locations(&membership).await? {
+            page = paths::LOCATIONS;
+        }
+    }
+    Ok(page.into())
 }
 
 #[server(prefix = "/console", endpoint = "load_home", input = Json)]

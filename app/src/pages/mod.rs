@@ -11,6 +11,8 @@ pub mod guide;
 pub mod home;
 pub mod keys;
 pub mod link;
+pub mod locations;
 pub mod members;
+pub mod orders;
 pub mod search;
 pub mod sign_in;

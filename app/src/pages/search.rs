@@ -11,7 +11,14 @@ async fn load_search(params: Params) -> Answer<Option<String>> {
     let visit = visit();
     // An id is often copied with the quotes and the comma that it had in JSON or a log.
     let text = params.get("q").unwrap_or_default().trim_matches(|c: char| !c.is_ascii_alphanumeric());
-    let found = visit.search(&visit.person().await?, params.id("near").ok(), text).await?;
+    let person = visit.person().await?;
+    if let Ok(id) = text.parse() {
+        return Ok(visit
+            .search_order(&person, id)
+            .await?
+            .map(|workspace| format!("/developers/{workspace}/orders/{id}")));
+    }
+    let found = visit.search(&person, params.id("near").ok(), text).await?;
     Ok(found.map(|(workspace, found)| match found {
         Found::Event(id) => paths::event(workspace, id),
         Found::Delivery(id) => paths::delivery(workspace, id),
@@ -25,7 +32,7 @@ pub fn Search() -> impl IntoView {
         found.map_or_else(
             || {
                 set_status(model::Code::NotFound);
-                let text = "Paste the whole id of an event (evt_…), a delivery (whd_…) or an endpoint (dws_…) that belongs to one of your apps.";
+                let text = "Paste the whole id of an event (evt_…), a delivery (whd_…), an endpoint (dws_…) or an order (ord_…) that belongs to one of your apps.";
                 view! {
                     <Heading title="Search" about=format!("For “{}”", Here::now().get("q")) />
                     <Empty icon=icons::SEARCH title="Nothing has that id" text />

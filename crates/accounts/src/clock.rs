@@ -49,6 +49,12 @@ impl Clock {
         self.source.sleep_until(time).await;
     }
 
+    /// A new id that is also higher than `last`, which a node with a faster clock may have made.
+    pub fn id_after<I: Id>(&self, last: I) -> I {
+        let id: I = self.id();
+        if id.bits() > last.bits() { id } else { I::compose((last.bits() >> 64) as u64 + 1, rand::random()) }
+    }
+
     /// A new id, higher than any that this node has made, even if the time has been set back.
     pub fn id<I: Id>(&self) -> I {
         let now = (self.now().millis() as u64) << COUNTER_BITS;

@@ -120,7 +120,7 @@ impl Accounts {
     }
 
     pub async fn app_keys(&self, access: &Access) -> Result<Vec<Key>> {
-        access.require(Right::READ_KEYS)?;
+        access.require(Right::UNSCOPED_READ)?;
         let sql = "SELECT * FROM api_keys WHERE app_id = $1 AND environment = $2 ORDER BY id DESC";
         Ok(self.db.query(sql).bind(access.app.id).bind(access.environment).all().await?)
     }

@@ -12,6 +12,7 @@ mod installation;
 pub mod json;
 mod keys;
 mod links;
+mod locations;
 mod mail;
 mod members;
 mod organizations;
@@ -34,10 +35,11 @@ pub use error::{Error, Result};
 pub use keys::{Bearer, CreatedKey};
 pub use lettre::message::Mailbox;
 pub use links::{CreatedLink, Invitee};
+pub use locations::{GRANT_COVERS, Steward, find_location, granted_location};
 pub use mail::{Letter, Mailer};
 pub use redeem::Credentials;
 pub use sessions::SessionStore;
-pub use vault::{SecretKey, Vault, random_token};
+pub use vault::{SecretKey, Vault, random_token, token_hash};
 
 pub struct Settings {
     pub secret_key: SecretKey,

@@ -27,19 +27,20 @@ impl Accounts {
         Ok(organization.ok_or_else(|| Problem::not_found("organization"))?)
     }
 
-    pub async fn organization_names(
+    /// Each row with the name of the organization that owns it.
+    pub async fn with_organization_names<T>(
         &self,
         _: &Operator,
-        ids: Vec<OrganizationId>,
-    ) -> Result<HashMap<OrganizationId, String>> {
-        Ok(self
-            .db
-            .conn()
-            .among("SELECT id, name FROM organizations WHERE id IN (?)", ids)
-            .all()
-            .await?
-            .into_iter()
-            .collect())
+        page: Page<T>,
+        owner: fn(&T) -> OrganizationId,
+    ) -> Result<Page<(T, String)>> {
+        let ids: Vec<OrganizationId> = page.rows.iter().map(owner).collect();
+        let names = self.db.conn().among("SELECT id, name FROM organizations WHERE id IN (?)", ids).all().await?;
+        let names: HashMap<OrganizationId, String> = names.into_iter().collect();
+        Ok(page.map(|row| {
+            let name = names.get(&owner(&row)).cloned().unwrap_or_default();
+            (row, name)
+        }))
     }
 
     /// Those whose name holds `search`.

@@ -27,7 +27,7 @@ pub fn random_token(prefix: &str) -> String {
 }
 
 /// What is stored of a random token. It is too long to guess, so a fast hash is enough.
-pub(crate) fn token_hash(token: &str) -> Vec<u8> {
+pub fn token_hash(token: &str) -> Vec<u8> {
     Sha256::digest(token).to_vec()
 }
 

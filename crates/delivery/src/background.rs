@@ -95,6 +95,11 @@ impl Running {
         });
     }
 
+    /// Runs a group commit's task until the very end.
+    pub fn keep_writing(&mut self, committer: impl Future<Output = ()> + Send + 'static) {
+        self.writers.spawn(committer);
+    }
+
     /// From now on, no queued delivery begins an attempt on this node.
     pub fn begin_shutdown(&self) {
         self.webhooks.lanes.close();

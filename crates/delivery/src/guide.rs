@@ -30,6 +30,7 @@ impl Core {
         let event = Event {
             id: EventId::compose(EXAMPLE_STAMP, 0x1f3a_cade_0ddb_a110),
             workspace: Workspace { app_id: AppId::highest(), environment: Environment::Test },
+            location_id: None,
             event_type: model::TEST_EVENT_TYPE.into(),
             data: crate::again::TEST_DATA.into(),
         };

@@ -13,6 +13,7 @@ mod queue;
 mod routing;
 mod search;
 mod sender;
+mod visibility;
 
 use std::{ops::Deref, sync::Arc, time::Duration};
 
@@ -26,7 +27,9 @@ pub use background::Running;
 pub use catalog::{Catalog, CatalogSource, EventType, EventTypeChange};
 pub use endpoints::{CreatedEndpoint, EndpointChange, NewEndpoint, Switch};
 pub use history::{Attempt, Browse, Delivery, DeliveryDetail, DeliveryFilter, Span};
-pub use ledger::{Event, NewEvent, Published};
+pub use ledger::{
+    Answers, Audience, Draft, Event, IdempotencyKey, NewEvent, Published, Recipients, Recorded, Recorder,
+};
 pub use search::{Found, allowed};
 pub use sender::{Resolve, SystemResolver};
 

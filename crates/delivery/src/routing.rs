@@ -12,11 +12,6 @@ use crate::sender::Prepared;
 
 const ENDPOINT_EPOCH_BITS: u32 = 32;
 
-/// The one rule for what an app may be sent, read or find: it holds the type's scope now.
-pub fn may_see(app_scopes: &Names, type_scope: Option<&str>) -> bool {
-    type_scope.is_none_or(|scope| app_scopes.has(scope))
-}
-
 #[derive(sqlx::FromRow)]
 pub struct RoutedApp {
     pub id: AppId,
@@ -52,6 +47,11 @@ impl Target {
     /// was routed under and is sent only under that one, so no publish can race a stop.
     pub fn epoch(&self) -> i64 {
         (self.app.epoch << ENDPOINT_EPOCH_BITS) + self.endpoint.epoch
+    }
+
+    /// Whether it is enabled, and subscribed to the type.
+    pub fn takes(&self, event_type: &str) -> bool {
+        self.endpoint.status == EndpointStatus::Enabled && model::subscribes(&self.endpoint.event_types, event_type)
     }
 
     /// Why a delivery from an earlier epoch ends.

@@ -47,6 +47,19 @@ actions! {
     EndpointEnabled = "endpoint.enabled", "Enabled an endpoint";
     EndpointDisabled = "endpoint.disabled", "Disabled an endpoint";
     EndpointDeleted = "endpoint.deleted", "Deleted an endpoint";
+    LocationCreated = "location.created", "Created a location";
+    LocationUpdated = "location.updated", "Changed a location";
+    AppGranted = "grant.saved", "Granted an app";
+    AppRevoked = "grant.revoked", "Revoked an app";
+    ReceiverChanged = "connection.changed", "Changed the order receiver";
+    MenuReplaced = "menu.replaced", "Replaced a menu";
+    StockChanged = "menu.stock_changed", "Switched an item's stock";
+    PrinterAdded = "printer.added", "Added a printer";
+    PrinterUrlReplaced = "printer.url_replaced", "Replaced a printer's URL";
+    PrinterRemoved = "printer.removed", "Removed a printer";
+    TestOrderCreated = "test_order.created", "Created a test order";
+    TestOrderChanged = "test_order.changed", "Played a test order's customer";
+    OrderResent = "order.resent", "Resent an order's notification";
     TestSent = "endpoint.tested", "Sent a test";
     EventReplayed = "event.replayed", "Replayed an event";
 }

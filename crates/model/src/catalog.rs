@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use self::event_type::VALIDATION_REQUESTED;
 use crate::Names;
 
 /// An event type, for choosing among them.
@@ -16,8 +17,20 @@ pub struct TypeSummary {
 /// Built in. It can be neither published nor subscribed to.
 pub const TEST_EVENT_TYPE: &str = "webhook.test";
 
-/// An order waits for the answer to this event, so no wildcard subscribes to it.
-pub const VALIDATION_REQUESTED: &str = "order.validation_requested";
+/// The types that Spile emits itself.
+pub mod event_type {
+    /// An order waits for the answer to this event, so no wildcard subscribes to it.
+    pub const VALIDATION_REQUESTED: &str = "order.validation_requested";
+    pub const ORDER_NOTIFICATION: &str = "order.notification";
+    pub const ORDER_CREATED: &str = "order.created";
+    pub const ORDER_PAID: &str = "order.paid";
+    pub const ORDER_CANCELLED: &str = "order.cancelled";
+    pub const STORE_PROVISIONED: &str = "store.provisioned";
+    pub const STORE_DEPROVISIONED: &str = "store.deprovisioned";
+    pub const STORE_STATUS_CHANGED: &str = "store.status.changed";
+    pub const MENU_SYNC_COMPLETED: &str = "menu.sync.completed";
+    pub const MENU_SYNC_FAILED: &str = "menu.sync.failed";
+}
 
 /// Whether `pattern` (a type, `prefix.*` or `*`) covers `event_type`.
 pub fn covers(pattern: &str, event_type: &str) -> bool {

@@ -132,6 +132,10 @@ id!(AppId, "app_");
 id!(KeyId, "key_");
 id!(AuditId, "aud_");
 id!(EndpointId, "dws_");
+id!(LocationId, "str_");
+id!(OrderId, "ord_");
+id!(PrinterId, "prn_");
+id!(TicketId, "tkt_");
 id!(DeliveryId, "whd_");
 id!(EventId, "evt_", |bits| if bits & TEST_EVENT_BIT == 0 { "evt_" } else { "evt_test_" });
 

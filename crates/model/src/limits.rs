@@ -13,6 +13,7 @@ pub const DATA_DEPTH: usize = 64;
 pub const BATCH_BYTES: usize = 16 * MIB;
 pub const BATCH_EVENTS: usize = 1000;
 pub const REQUEST_BYTES: usize = 64 * KIB;
+pub const MENU_BYTES: usize = 4 * MIB;
 pub const IDEMPOTENCY_KEY_CHARS: usize = 255;
 
 pub const PASSWORD_CHARS: std::ops::RangeInclusive<usize> = 8..=256;
@@ -35,6 +36,10 @@ pub const API_SENDS_A_MINUTE: usize = 120;
 /// In the console: the targets that a preview holds, and the eligible ones that a replay goes to.
 pub const REPLAY_TARGETS: usize = 100;
 pub const REPLAY_ENDPOINTS: usize = 10;
+
+/// That a partner can make for one app.
+pub const SANDBOX_LOCATIONS: usize = 5;
+pub const TRACKED_ORDERS: usize = 10;
 
 pub const HISTORY_DAYS: u32 = 30;
 pub const HISTORY: Duration = DAY.saturating_mul(HISTORY_DAYS);

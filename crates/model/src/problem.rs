@@ -20,6 +20,11 @@ text_enum! {
         Conflict = "CONFLICT",
         IdempotencyConflict = "IDEMPOTENCY_CONFLICT",
         WebhookDisabled = "WEBHOOK_DISABLED",
+        LocationAlreadyConnected = "LOCATION_ALREADY_CONNECTED",
+        LocationNotActive = "LOCATION_NOT_ACTIVE",
+        NoOrderReceiver = "NO_ORDER_RECEIVER",
+        InvalidTransition = "INVALID_TRANSITION",
+        OrderNotResendable = "ORDER_NOT_RESENDABLE",
         Expired = "EXPIRED",
         TooLarge = "TOO_LARGE",
         RateLimited = "RATE_LIMITED",
@@ -37,7 +42,14 @@ impl Code {
             Code::NotFound | Code::DeliveryNotFound => 404,
             Code::MethodNotAllowed => 405,
             Code::RequestTimeout => 408,
-            Code::Conflict | Code::IdempotencyConflict | Code::WebhookDisabled => 409,
+            Code::Conflict
+            | Code::IdempotencyConflict
+            | Code::WebhookDisabled
+            | Code::LocationAlreadyConnected
+            | Code::LocationNotActive
+            | Code::NoOrderReceiver
+            | Code::InvalidTransition
+            | Code::OrderNotResendable => 409,
             Code::Expired => 410,
             Code::TooLarge => 413,
             Code::RateLimited => 429,

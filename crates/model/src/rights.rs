@@ -55,10 +55,15 @@ impl Right {
     pub const CHANGE: Right = Right::changing(scope::WEBHOOKS_WRITE);
     pub const DISABLE: Right = Right { while_suspended: true, ..Right::CHANGE };
 
-    pub const READ_KEYS: Right = Right { scope: None, ..Right::READ };
+    /// What any member or key of the app may see.
+    pub const UNSCOPED_READ: Right = Right { scope: None, ..Right::READ };
     pub const CREATE_KEYS: Right = Right { scope: None, ..Right::CHANGE };
     /// A leaked key must be revocable whatever the app's state.
     pub const REVOKE_KEYS: Right = Right { scope: None, ..Right::DISABLE };
+
+    pub fn scope(self) -> Option<&'static str> {
+        self.scope
+    }
 
     pub const fn reading(scope: &'static str) -> Right {
         Right { role: Role::Viewer, scope: Some(scope), while_suspended: true }

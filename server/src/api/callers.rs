@@ -1,11 +1,11 @@
 //! Turns a request's key into proof of who is asking.
 
+use crate::Core;
 use accounts::{Access, Bearer, Operator};
 use axum::{
     extract::FromRequestParts,
     http::{header::AUTHORIZATION, request::Parts},
 };
-use delivery::Webhooks;
 use model::{Code, Problem};
 
 use crate::http::{Refusal, Result};
@@ -18,19 +18,19 @@ fn unauthorized(message: &str) -> Refusal {
     Problem::new(Code::Unauthorized, message).into()
 }
 
-async fn bearer(parts: &Parts, webhooks: &Webhooks) -> Result<Bearer> {
+async fn bearer(parts: &Parts, core: &Core) -> Result<Bearer> {
     let header = parts.headers.get(AUTHORIZATION).and_then(|header| header.to_str().ok()?.split_once(' '));
     let (_, key) = header
         .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
         .ok_or_else(|| unauthorized("Send a key in the header `Authorization: Bearer KEY`."))?;
-    Ok(webhooks.accounts.authenticate(key.trim()).await?)
+    Ok(core.accounts.authenticate(key.trim()).await?)
 }
 
-impl FromRequestParts<Webhooks> for Platform {
+impl FromRequestParts<Core> for Platform {
     type Rejection = Refusal;
 
-    async fn from_request_parts(parts: &mut Parts, webhooks: &Webhooks) -> Result<Self> {
-        match bearer(parts, webhooks).await? {
+    async fn from_request_parts(parts: &mut Parts, core: &Core) -> Result<Self> {
+        match bearer(parts, core).await? {
             Bearer::Platform(operator) => Ok(Platform(operator)),
             Bearer::App(_) => {
                 Err(unauthorized("An app's key opens only /v1. This route needs a platform key (spk_…)."))
@@ -39,11 +39,11 @@ impl FromRequestParts<Webhooks> for Platform {
     }
 }
 
-impl FromRequestParts<Webhooks> for Partner {
+impl FromRequestParts<Core> for Partner {
     type Rejection = Refusal;
 
-    async fn from_request_parts(parts: &mut Parts, webhooks: &Webhooks) -> Result<Self> {
-        match bearer(parts, webhooks).await? {
+    async fn from_request_parts(parts: &mut Parts, core: &Core) -> Result<Self> {
+        match bearer(parts, core).await? {
             Bearer::App(access) => Ok(Partner(*access)),
             Bearer::Platform(_) => Err(unauthorized("This route needs an app's key (mpk_…).")),
         }

@@ -33,6 +33,25 @@ impl<T: DeserializeOwned, S: Sync, const LIMIT: usize> FromRequest<S> for LargeB
     }
 }
 
+/// A menu as it was sent. The operation reads it, because a partner is also told of a bad one by an event.
+pub struct MenuUpload(pub Vec<u8>, pub Room);
+
+impl<S: Sync> FromRequest<S> for MenuUpload {
+    type Rejection = Refusal;
+
+    async fn from_request(request: Request, _: &S) -> Result<Self> {
+        let (bytes, room) = read_body(request.into_body(), model::limits::MENU_BYTES).await?;
+        Ok(MenuUpload(bytes, room))
+    }
+}
+
+#[derive(Deserialize, utoipa::ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Reason {
+    /// In your own words. Only the platform and the app that received the order can read it.
+    pub reason: Option<String>,
+}
+
 /// For a route that takes no fields: any that is sent is refused, not ignored.
 pub type NoBody = Body<Nothing>;
 

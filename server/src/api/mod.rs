@@ -7,13 +7,13 @@ mod openapi;
 mod partner;
 mod platform;
 
+use crate::Core;
 use axum::Router;
-use delivery::Webhooks;
 use utoipa_axum::router::OpenApiRouter;
 
-type Routes = OpenApiRouter<Webhooks>;
+type Routes = OpenApiRouter<Core>;
 
-pub fn router() -> Router<Webhooks> {
+pub fn router() -> Router<Core> {
     let routes = Routes::new().nest("/platform/v1", platform::routes()).nest("/v1", partner::routes());
     let (router, paths) = routes.split_for_parts();
     router.merge(openapi::routes(paths))
@@ -21,8 +21,8 @@ pub fn router() -> Router<Webhooks> {
 
 /// What a file of handlers needs.
 mod prelude {
+    pub use crate::Core;
     pub use axum::{Json, extract::State, http::StatusCode};
-    pub use delivery::Webhooks;
     pub use model::{Paging, Problem};
     pub use serde::{Deserialize, Serialize};
     pub use utoipa::{IntoParams, ToSchema};

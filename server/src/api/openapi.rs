@@ -1,12 +1,12 @@
 //! Serves the OpenAPI document, which is generated from the routes, and a page that shows it.
 
+use crate::Core;
 use axum::{
     Router,
     http::{HeaderValue, header::CONTENT_SECURITY_POLICY},
     middleware::map_response,
     response::Response,
 };
-use delivery::Webhooks;
 use model::Problem;
 use utoipa::{
     OpenApi,
@@ -31,7 +31,7 @@ const DOCS_POLICY: &str =
 )]
 struct Frame;
 
-pub fn routes(paths: utoipa::openapi::OpenApi) -> Router<Webhooks> {
+pub fn routes(paths: utoipa::openapi::OpenApi) -> Router<Core> {
     let mut document = Frame::openapi().merge_from(paths);
     let problem = ContentBuilder::new().schema(Some(Ref::from_schema_name("Problem"))).build();
     let refusal = ResponseBuilder::new().description("An error").content("application/json", problem).build();

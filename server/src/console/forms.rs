@@ -3,6 +3,7 @@
 //! A posted form is answered with a redirect, so that reloading never sends it again. Its result
 //! reaches the next page in a read-once, encrypted session entry, never in a URL.
 
+use crate::Core;
 use accounts::SessionStore;
 use app::{Posted, server::Visit};
 use axum::{
@@ -12,7 +13,6 @@ use axum::{
     http::header,
     response::{IntoResponse, Redirect, Response},
 };
-use delivery::Webhooks;
 use leptos::prelude::provide_context;
 use model::{
     Problem,
@@ -29,7 +29,7 @@ const RESULT: &str = "result";
 const SIGNED_OUT_FORM_BYTES: usize = 1024;
 
 pub async fn call(
-    State(webhooks): State<Webhooks>,
+    State(core): State<Core>,
     session: Session,
     Extension(peer): Peer,
     request: Request,
@@ -43,7 +43,7 @@ pub async fn call(
     let mut form = Vec::new();
     let answer = async {
         form = read_body(body, REQUEST_BYTES).await?.0;
-        let visit = Visit::new(webhooks.clone(), session.clone(), peer.0.ip(), None);
+        let visit = Visit::new(core.clone(), session.clone(), peer.0.ip(), None);
         let request = Request::from_parts(parts, form.clone().into());
         let response = leptos_axum::handle_server_fns_with_context(move || provide_context(visit.clone()), request)
             .await
@@ -67,15 +67,15 @@ pub async fn call(
         form.truncate(SIGNED_OUT_FORM_BYTES);
     }
     let result = answer.map(|json| serde_json::from_slice(&json).unwrap_or_default());
-    let posted = Posted::new(action, &form, result, here, webhooks.accounts.clock.now());
-    let sealed = webhooks.accounts.vault.seal(RESULT.as_bytes(), &posted)?;
+    let posted = Posted::new(action, &form, result, here, core.accounts.clock.now());
+    let sealed = core.accounts.vault.seal(RESULT.as_bytes(), &posted)?;
     session.insert(RESULT, hex::encode(sealed)).await.map_err(app::server::session_failed)?;
     Ok(Redirect::to(&posted.shown_at).into_response())
 }
 
-pub async fn take_result(webhooks: &Webhooks, session: &Session) -> Option<Posted> {
+pub async fn take_result(core: &Core, session: &Session) -> Option<Posted> {
     // Removing marks the session as changed, so a page with nothing to show only looks.
     session.get_value(RESULT).await.ok()??;
     let sealed = hex::decode(session.remove::<String>(RESULT).await.ok()??).ok()?;
-    webhooks.accounts.vault.open(RESULT.as_bytes(), &sealed).ok()
+    core.accounts.vault.open(RESULT.as_bytes(), &sealed).ok()
 }

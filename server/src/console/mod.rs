@@ -5,6 +5,7 @@ mod forms;
 
 use std::net::SocketAddr;
 
+use crate::Core;
 use accounts::SessionStore;
 use app::server::Visit;
 use axum::{
@@ -15,7 +16,6 @@ use axum::{
     response::{IntoResponse, Response},
     routing::post,
 };
-use delivery::Webhooks;
 use leptos::prelude::provide_context;
 use model::Problem;
 use tower_http::csrf::CsrfLayer;
@@ -23,12 +23,12 @@ use tower_sessions::{Expiry, Session, SessionManagerLayer, cookie::SameSite};
 
 use crate::http::{Refusal, Result};
 
-pub fn router(webhooks: &Webhooks) -> Router {
+pub fn router(core: &Core) -> Router {
     // It fails only if another node in this process has done it already.
     let _ = any_spawner::Executor::init_tokio();
-    let public_url = &webhooks.accounts.public_url;
+    let public_url = &core.accounts.public_url;
     let secure = public_url.starts_with("https:");
-    let sessions = SessionManagerLayer::new(SessionStore(webhooks.accounts.clone()))
+    let sessions = SessionManagerLayer::new(SessionStore(core.accounts.clone()))
         .with_name(if secure { "__Host-spile_session" } else { "spile_session" })
         .with_secure(secure)
         // A sign-in link is followed from the platform's own site.
@@ -41,7 +41,7 @@ pub fn router(webhooks: &Webhooks) -> Router {
         .layer(sessions)
         .layer(same_origin)
         .layer(map_response(private))
-        .with_state(webhooks.clone())
+        .with_state(core.clone())
         .merge(assets::router())
 }
 
@@ -54,20 +54,15 @@ fn wants_html(headers: &HeaderMap) -> bool {
 
 type Peer = Extension<ConnectInfo<SocketAddr>>;
 
-async fn page(
-    State(webhooks): State<Webhooks>,
-    session: Session,
-    Extension(peer): Peer,
-    request: Request,
-) -> Result<Response> {
+async fn page(State(core): State<Core>, session: Session, Extension(peer): Peer, request: Request) -> Result<Response> {
     let no_route = Refusal(Problem::not_found("route"));
     let in_api = ["/v1", "/platform"].iter().any(|api| request.uri().path().starts_with(api));
     if in_api || ![Method::GET, Method::HEAD].contains(request.method()) {
         return Err(no_route);
     }
     let for_browser = wants_html(request.headers());
-    let posted = forms::take_result(&webhooks, &session).await;
-    let visit = Visit::new(webhooks, session, peer.0.ip(), posted);
+    let posted = forms::take_result(&core, &session).await;
+    let visit = Visit::new(core, session, peer.0.ip(), posted);
     let render = leptos_axum::render_app_async_with_context(
         move || provide_context(visit.clone()),
         || app::document(assets::PREFIX),

@@ -6,31 +6,32 @@ mod refusal;
 
 use std::time::Duration;
 
+use crate::Core;
 use axum::{Router, extract::State, routing::get};
-use delivery::Webhooks;
 use model::{Code, Problem};
 
 pub use body::{Room, read_body};
 pub use listen::{bind, serve};
 pub use refusal::{Refusal, Result};
 
-use crate::{api, console};
+use crate::{api, console, printers};
 
 const READINESS_TIMEOUT: Duration = Duration::from_secs(2);
 
-pub fn router(webhooks: &Webhooks) -> Router {
+pub fn router(core: &Core) -> Router {
     api::router()
+        .merge(printers::router())
         .route("/healthz", get(async || "ok\n"))
         .route("/readyz", get(ready))
-        .with_state(webhooks.clone())
-        .merge(console::router(webhooks))
+        .with_state(core.clone())
+        .merge(console::router(core))
         .method_not_allowed_fallback(async || {
             Refusal(Problem::new(Code::MethodNotAllowed, "This route does not take this method."))
         })
 }
 
-async fn ready(State(webhooks): State<Webhooks>) -> Result<&'static str> {
-    let answer = webhooks.accounts.db.query("SELECT 1 FROM installation LIMIT 1").exists();
+async fn ready(State(core): State<Core>) -> Result<&'static str> {
+    let answer = core.accounts.db.query("SELECT 1 FROM installation LIMIT 1").exists();
     match tokio::time::timeout(READINESS_TIMEOUT, answer).await {
         Ok(Ok(_)) => Ok("ok\n"),
         _ => Err(Problem::unavailable("The database does not answer.").into()),

@@ -10,12 +10,7 @@ async fn load_all_apps(params: Params) -> Answer<Page<(App, String)>> {
     let visit = visit();
     let (operator, name) = (visit.operator().await?, params.get("q").unwrap_or_default());
     let apps = visit.accounts.apps(&operator, params.filter("organization")?, name, params.paging()?).await?;
-    let names =
-        visit.accounts.organization_names(&operator, apps.rows.iter().map(|app| app.organization_id).collect()).await?;
-    Ok(apps.map(|app| {
-        let name = names.get(&app.organization_id).cloned().unwrap_or_default();
-        (app, name)
-    }))
+    Ok(visit.accounts.with_organization_names(&operator, apps, |app| app.organization_id).await?)
 }
 
 /// The app that a dialog is about, with the scopes that it can hold.

@@ -3,6 +3,7 @@
 pub mod apps;
 pub mod event_types;
 pub mod keys;
+pub mod locations;
 pub mod organizations;
 
 use model::{AuditEntry, Page, QueueHealth, TroubledEndpoint};

@@ -56,6 +56,9 @@ pub fn Organizations() -> impl IntoView {
             "app" => {
                 ("Create an app", Shape::Centred, about(|(owner, scopes)| super::apps::create_form(owner, scopes)))
             }
+            "location" => {
+                ("Create a location", Shape::Centred, about(|(owner, _)| super::locations::create_form(owner)))
+            }
             _ => return None,
         })
     };
@@ -80,7 +83,7 @@ fn row(organization: Organization) -> AnyView {
         <tr>
             <td class="lead"><a href=format!("/admin/apps?organization={id}")>{organization.name}</a><div>{id_chip(id)}</div></td>
             <td class="soft">{ago(organization.created_at)}</td>
-            <td class="row-actions"><div class="actions end">{button("app", "Create app")}{button("invite", "Invite member")}</div></td>
+            <td class="row-actions"><div class="actions end">{button("app", "Create app")}{button("location", "Create location")}{button("invite", "Invite member")}</div></td>
         </tr>
     }
     .into_any()

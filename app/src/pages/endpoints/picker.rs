@@ -1,6 +1,6 @@
 //! Chooses an endpoint's event types: searchable, and grouped by prefix.
 
-use model::{Names, TypeSummary, VALIDATION_REQUESTED};
+use model::{Names, TypeSummary, event_type::VALIDATION_REQUESTED};
 
 use crate::prelude::*;
 

@@ -11,7 +11,8 @@ use crate::{
     Event, Webhooks,
     catalog::{lacks_scope, unknown_type},
     queue::Job,
-    routing::{self, may_see},
+    routing,
+    visibility::holds_scope,
 };
 
 pub const TEST_DATA: &str = r#"{"message":"This is a test. It needs no action."}"#;
@@ -47,12 +48,18 @@ impl Webhooks {
             None => (TEST_EVENT_TYPE.to_owned(), Bytes::from(TEST_DATA)),
             Some(name) => {
                 let found = self.catalog.find(name).await?.ok_or_else(|| unknown_type("event_type", name))?;
-                if !may_see(&access.app.scopes, found.scope.as_deref()) {
+                if !holds_scope(&access.app.scopes, found.scope.as_deref()) {
                     return Err(lacks_scope("event_type", name, found.scope.as_deref()).into());
                 }
                 (found.name, found.sample.map_or("{}".into(), |sample| sample.get().to_owned().into()))
             }
         };
-        Ok(Event { id: self.clock.id::<EventId>().for_test(), workspace: access.workspace(), event_type, data })
+        Ok(Event {
+            id: self.clock.id::<EventId>().for_test(),
+            workspace: access.workspace(),
+            location_id: None,
+            event_type,
+            data,
+        })
     }
 }

@@ -85,6 +85,17 @@ impl Catalog {
         Ok(count)
     }
 
+    /// Brings in those of the types that Spile emits itself which the catalogue lacks.
+    pub async fn add_emitted_types(&self, tx: &mut Tx) -> Result<()> {
+        let present: Vec<String> = tx.query("SELECT name FROM event_types").column().await?;
+        for mut entry in emitted_types() {
+            if let Some(name) = entry.name.take().filter(|name| !present.contains(name)) {
+                save_type(tx, &name, entry).await?;
+            }
+        }
+        Ok(())
+    }
+
     /// Gives a new database its first catalogue, and leaves any other alone.
     pub async fn seed(&self, source: &CatalogSource) -> Result<()> {
         let mut tx = self.accounts.db.begin().await?;

@@ -7,7 +7,7 @@ use url::Url;
 use crate::{
     Core,
     catalog::{lacks_scope, unknown_type},
-    routing::may_see,
+    visibility::holds_scope,
 };
 
 const URL_FIELD: &str = "notification_url";
@@ -61,7 +61,7 @@ pub(super) fn checked_types(
         let well_formed = !pattern.ends_with('*') || pattern.ends_with(".*");
         let covered: Vec<_> = catalog.iter().filter(|(name, _)| well_formed && covers(pattern, name)).collect();
         let Some((_, scope)) = covered.first() else { return Err(unknown_type(field, pattern)) };
-        if !covered.iter().any(|(_, scope)| may_see(scopes, scope.as_deref())) {
+        if !covered.iter().any(|(_, scope)| holds_scope(scopes, scope.as_deref())) {
             return Err(lacks_scope(field, pattern, scope.as_deref()));
         }
     }

@@ -3,6 +3,7 @@
 mod browse;
 mod charts;
 mod events;
+mod location;
 mod read;
 mod records;
 mod series;

@@ -102,7 +102,9 @@ impl Core {
             filter.kind.map_or("%", DeliveryKind::as_str),
             filter.status.map_or("%", DeliveryStatus::as_str)
         );
-        let query = DELIVERIES.newest(self.db.conn(), PAGE, span, limit).bind(access.app.id).bind(access.environment);
+        let query = Series::newest(self.db.conn(), DELIVERIES.sql(PAGE), span, limit)
+            .bind(access.app.id)
+            .bind(access.environment);
         Ok(Page::cut(query.bind(filter.endpoint).bind(starts_with).bind(ends_like).all().await?, limit))
     }
 

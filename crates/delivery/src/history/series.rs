@@ -53,14 +53,15 @@ const NEWEST: &str = "
     {rows}";
 
 impl Series {
-    /// `rows` selects from `page`, which has the columns of `series` and each row's `ordinal`. It
-    /// yields up to `limit` rows and one more. The caller's own placeholders start at `$4`.
-    pub fn newest<'c, I>(&self, conn: Conn<'c>, rows: &'static str, span: Span<I>, limit: u32) -> Query<'c>
-    where
-        I: for<'v> db::Value<'v>,
-    {
+    /// `rows` selects from `page`, which has the columns of `series` and each row's `ordinal`. The
+    /// caller's own placeholders start at `$4`.
+    pub fn sql(&self, rows: &'static str) -> Sql {
         let sql = Sql::from(NEWEST).with("{list}", self.list).with("{within}", self.within).with("{rows}", rows);
-        let sql = sql.with("{table}", self.table).with("{order}", self.order);
+        sql.with("{table}", self.table).with("{order}", self.order)
+    }
+
+    /// Yields up to `limit` rows, and one more.
+    pub fn newest<I: for<'v> db::Value<'v>>(conn: Conn<'_>, sql: Sql, span: Span<I>, limit: u32) -> Query<'_> {
         conn.query(sql).bind(span.from).bind(span.before).bind(i64::from(limit) + 1)
     }
 }

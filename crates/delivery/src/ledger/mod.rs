@@ -8,12 +8,13 @@ mod record;
 mod weight;
 
 use bytes::Bytes;
-use model::{EventId, Profile, Workspace};
+use model::{EventId, LocationId, Profile, Workspace};
 
 pub(crate) use data::check_data;
+pub use idempotency::{Answers, IdempotencyKey};
 pub use publish::NewEvent;
 pub(crate) use publish::PublishWriter;
-pub use record::Published;
+pub use record::{Audience, Draft, Published, Recipients, Recorded, Recorder};
 pub(crate) use weight::FanOut;
 
 #[derive(sqlx::FromRow)]
@@ -21,6 +22,7 @@ pub struct Event {
     pub id: EventId,
     #[sqlx(flatten)]
     pub workspace: Workspace,
+    pub location_id: Option<LocationId>,
     pub event_type: String,
     /// Byte for byte as it was published.
     #[sqlx(try_from = "Vec<u8>")]
@@ -28,7 +30,7 @@ pub struct Event {
 }
 
 impl Event {
-    pub(crate) const COLUMNS: &str = "id, app_id, environment, event_type, data";
+    pub(crate) const COLUMNS: &str = "id, app_id, environment, location_id, event_type, data";
 
     /// The event as the API shows it, which is the body that a `maple` endpoint gets.
     pub fn envelope(&self) -> Vec<u8> {

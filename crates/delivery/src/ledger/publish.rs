@@ -3,7 +3,7 @@
 use accounts::{Error, Operator, Result};
 use bytes::Bytes;
 use db::{Tx, Writer};
-use model::{AppId, Code, Environment, FieldCode, Problem, TEST_EVENT_TYPE, Workspace, limits};
+use model::{AppId, Code, Environment, FieldCode, LocationId, Problem, TEST_EVENT_TYPE, Workspace, limits};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use tokio::sync::oneshot;
@@ -12,7 +12,7 @@ use utoipa::ToSchema;
 use super::{
     check_data,
     idempotency::{Answers, IdempotencyKey},
-    record::{Draft, Published, Recorded, Recorder},
+    record::{Audience, Checked, Draft, Published, Recipients, Recorded, Recorder},
 };
 use crate::{
     Core, Webhooks,
@@ -29,8 +29,11 @@ pub struct NewEvent {
     /// Reaches the receiver byte for byte.
     #[schema(value_type = Object)]
     pub data: Box<RawValue>,
+    /// Give this with `environment`, or give `location_id`.
     pub app_id: Option<AppId>,
     pub environment: Option<Environment>,
+    /// Every app with a grant on the location gets the event, each under an id of its own.
+    pub location_id: Option<LocationId>,
     /// Shares its key space with the `Idempotency-Key` header.
     pub idempotency_key: Option<String>,
 }
@@ -40,7 +43,34 @@ impl NewEvent {
     fn heading(&self) -> String {
         let text = |part: Option<String>| part.unwrap_or_default();
         let (app, environment) = (self.app_id.map(|id| id.to_string()), self.environment.map(|name| name.to_string()));
-        format!("{} {} {}", self.event_type.trim(), text(app), text(environment))
+        let location = self.location_id.map(|id| id.to_string());
+        format!("{} {} {} {}", self.event_type.trim(), text(app), text(environment), text(location))
+    }
+
+    fn audience(&self) -> std::result::Result<Audience, Problem> {
+        use model::event_type::*;
+        // Published by hand, these concern the connected app alone.
+        const NARROW: [&str; 7] = [
+            VALIDATION_REQUESTED,
+            ORDER_NOTIFICATION,
+            STORE_STATUS_CHANGED,
+            STORE_PROVISIONED,
+            STORE_DEPROVISIONED,
+            MENU_SYNC_COMPLETED,
+            MENU_SYNC_FAILED,
+        ];
+        match (self.app_id, self.environment, self.location_id) {
+            (Some(app_id), Some(environment), None) => Ok(Audience::App(Workspace { app_id, environment })),
+            (None, None, Some(location)) if NARROW.contains(&self.event_type.trim()) => {
+                Ok(Audience::Location(location, Recipients::Connected))
+            }
+            (None, None, Some(location)) => Ok(Audience::Location(location, Recipients::Granted { except: None })),
+            (_, _, Some(_)) => Err(Problem::invalid("location_id", "Give either this, or app_id with environment.")),
+            (Some(_), None, None) => Err(Problem::required("environment")),
+            (None, _, None) => {
+                Err(Problem::field("app_id", FieldCode::Required, "Give this with environment, or give location_id."))
+            }
+        }
     }
 
     fn key(&self, field: &'static str, name: &str) -> std::result::Result<IdempotencyKey, Problem> {
@@ -149,14 +179,14 @@ impl Core {
         if !is_name(&event_type) {
             return Err(unknown_type("type", &event_type));
         }
-        let app_id = event.app_id.ok_or_else(|| Problem::required("app_id"))?;
-        let environment = event.environment.ok_or_else(|| Problem::required("environment"))?;
+        let to = event.audience()?;
         let data = Bytes::from(Box::<str>::from(event.data).into_boxed_bytes());
         check_data("data", &data)?;
         // Checked here, on many threads, so that the writer need only see that the schema is still current.
         let schema = self.catalog.last_known_schema(&event_type);
-        let passed_revision = schema.filter(|schema| schema.check("data", &data).is_ok()).map(|schema| schema.revision);
-        Ok((Draft { event_type, to: Workspace { app_id, environment }, data, passed_revision }, key))
+        let passed = schema.filter(|schema| schema.check("data", &data).is_ok());
+        let checked = passed.map_or(Checked::No, |schema| Checked::At(schema.revision));
+        Ok((Draft { event_type, to, data, checked }, key))
     }
 }
 
@@ -174,7 +204,7 @@ impl Writer for PublishWriter {
 
     async fn write(&self, tx: &mut Tx, items: &[Self::Item]) -> Result<Self::Written> {
         let drafts = items.iter().flat_map(|(request, _)| &request.events).map(|(draft, _)| draft).collect();
-        let mut recorder = self.0.recorder(tx, drafts).await?;
+        let mut recorder = self.0.recorder_for(tx, drafts).await?;
         let mut answers = Answers::load(tx, items.iter().flat_map(|(request, _)| request.keys()).collect()).await?;
         let mut results = Vec::with_capacity(items.len());
         for (request, _) in items {

@@ -2,13 +2,14 @@
 
 use accounts::{Access, Operator, Result};
 use db::Conn;
-use model::{EventId, EventMetadata, Id, Page, Paging, Problem, Right};
+use model::{EventId, EventMetadata, Id, LocationId, Page, Paging, Problem, Right, Workspace};
 
 use crate::{
     Core, Event,
     catalog::unknown_type,
     history::{Series, Span},
-    routing::{self, may_see},
+    routing,
+    visibility::{Visibility, holds_scope, is_granted},
 };
 
 const METADATA: &str = "SELECT id, app_id, environment, event_type FROM events";
@@ -21,9 +22,8 @@ impl Core {
 
     pub(crate) async fn visible_event(&self, mut conn: Conn<'_>, access: &Access, id: EventId) -> Result<Event> {
         let event = find(conn.again(), id).await?;
-        let types = routing::event_types(conn, vec![&event.event_type]).await?;
-        let scope = types.get(&event.event_type).and_then(|found| found.scope.as_deref());
-        if event.workspace == access.workspace() && may_see(&access.app.scopes, scope) {
+        let visibility = Visibility::of(conn, std::slice::from_ref(&event)).await?;
+        if event.workspace == access.workspace() && visibility.shows(&access.app.scopes, &event) {
             Ok(event)
         } else {
             Err(Problem::not_found("event").into())
@@ -39,7 +39,7 @@ impl Core {
                 return Err(unknown_type("type", only).into());
             }
         }
-        types.retain(|(_, scope)| may_see(&access.app.scopes, scope.as_deref()));
+        types.retain(|(_, scope)| holds_scope(&access.app.scopes, scope.as_deref()));
         Ok(types.into_iter().map(|(name, _)| name).collect())
     }
 
@@ -55,12 +55,27 @@ impl Core {
         let series = Series {
             table: "events",
             order: "ordinal",
-            list: "series AS (SELECT name AS series FROM event_types WHERE replace($6, ' ' || name || ' ', '') <> $6)",
-            within: "events.app_id = $4 AND events.environment = $5 AND events.event_type = s.series",
+            list: "series AS (SELECT name AS series, scope FROM event_types WHERE replace($6, ' ' || name || ' ', '') <> $6)",
+            within: "events.app_id = $4 AND events.environment = $5 AND events.event_type = s.series AND {granted}",
         };
         let rows = "SELECT page.ordinal AS id, $4 AS app_id, $5 AS environment, page.series AS event_type FROM page ORDER BY 1 DESC";
-        let query = series.newest(self.db.conn(), rows, span, limit).bind(access.app.id).bind(access.environment);
+        let query =
+            Series::newest(self.db.conn(), series.sql(rows).with("{granted}", is_granted("s.scope")), span, limit)
+                .bind(access.app.id)
+                .bind(access.environment);
         Ok(Page::cut(query.bind(format!(" {} ", types.join(" "))).all().await?, limit))
+    }
+
+    /// Whether a location's event of this type would now be queued for an endpoint of `workspace`.
+    pub async fn would_send(&self, workspace: Workspace, event_type: &str, location: LocationId) -> Result<bool> {
+        let visibility = Visibility::load(self.db.conn(), vec![event_type], vec![location], "").await?;
+        let targets =
+            routing::targets_of(self.db.conn(), &routing::apps(self.db.conn(), vec![workspace.app_id]).await?).await?;
+        Ok(targets.iter().any(|target| {
+            target.endpoint.workspace == workspace
+                && target.takes(event_type)
+                && visibility.allows(workspace.app_id, &target.app.scopes, event_type, Some(location))
+        }))
     }
 
     pub async fn any_event(&self, _: &Operator, id: EventId) -> Result<Event> {

@@ -6,8 +6,7 @@ use accounts::Result;
 use bytes::Bytes;
 use db::{Input, Tx};
 use model::{
-    AppId, AppStatus, Code, DeliveryKind, EndpointStatus, EventId, EventObject, FieldCode, Problem, Workspace,
-    subscribes,
+    AppId, AppStatus, Code, DeliveryKind, Environment, EventId, EventObject, FieldCode, LocationId, Problem, Workspace,
 };
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -16,16 +15,51 @@ use crate::{
     Event, Webhooks,
     catalog::{Schema, lacks_scope, unknown_type},
     queue::{Enqueued, Job},
-    routing::{self, Apps, RoutedType, Target, may_see},
+    routing::{self, Apps, Target},
+    visibility::Visibility,
 };
+
+#[derive(Clone, Copy, Debug)]
+pub enum Audience {
+    App(Workspace),
+    Location(LocationId, Recipients),
+}
+
+/// Which apps a location's event is for. Of those, it goes to the ones that may see it.
+#[derive(Clone, Copy, Debug)]
+pub enum Recipients {
+    Granted { except: Option<AppId> },
+    Connected,
+    Only(AppId),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Checked {
+    No,
+    /// Against this revision of the type's schema.
+    At(i64),
+    /// Spile's own events go out whatever schema the operator has given their types.
+    Exempt,
+}
 
 /// An event that is yet to be routed.
 pub struct Draft {
     pub(super) event_type: String,
-    pub(super) to: Workspace,
+    pub(super) to: Audience,
     pub(super) data: Bytes,
-    /// The revision of the type's schema that `data` is known to pass.
-    pub(super) passed_revision: Option<i64>,
+    pub(super) checked: Checked,
+}
+
+impl Draft {
+    /// An event that Spile emits itself. `data` is an object.
+    pub fn emitted(event_type: &str, to: Audience, data: &impl Serialize) -> Result<Draft> {
+        Ok(Draft {
+            event_type: event_type.to_owned(),
+            to,
+            data: serde_json::to_vec(data)?.into(),
+            checked: Checked::Exempt,
+        })
+    }
 }
 
 /// An entry in one app's ledger.
@@ -36,9 +70,13 @@ pub struct Published {
     pub app_id: AppId,
 }
 
+/// The one way to record events.
 pub struct Recorder {
     webhooks: Webhooks,
-    types: HashMap<String, (RoutedType, Arc<Schema>)>,
+    visibility: Visibility,
+    schemas: HashMap<String, Arc<Schema>>,
+    /// Each one's environment and connected app.
+    locations: HashMap<LocationId, (Environment, Option<AppId>)>,
     apps: Apps,
     targets: HashMap<Workspace, Vec<Arc<Target>>>,
     /// With whether each is routed: a suspended app's are only recorded.
@@ -56,44 +94,128 @@ impl Recorded {
 }
 
 impl Webhooks {
-    /// Reads what routing `drafts` depends on.
-    pub async fn recorder(&self, tx: &mut Tx, drafts: Vec<&Draft>) -> Result<Recorder> {
-        let mut types = HashMap::new();
-        for (name, found) in
-            routing::event_types(tx.conn(), drafts.iter().map(|draft| &*draft.event_type).collect()).await?
-        {
-            let schema = self.catalog.current_schema(tx.conn(), &found).await?;
-            types.insert(name, (found, schema));
-        }
-        let apps = routing::apps(tx.conn(), drafts.iter().map(|draft| draft.to.app_id).collect()).await?;
-        let mut targets: HashMap<_, Vec<_>> = HashMap::new();
-        for target in routing::targets_of(tx.conn(), &apps).await? {
-            if target.endpoint.status == EndpointStatus::Enabled {
-                targets.entry(target.endpoint.workspace).or_default().push(target);
+    /// Reads what routing events of these types to these audiences depends on.
+    pub async fn recorder(&self, tx: &mut Tx, types: Vec<&str>, audiences: Vec<Audience>) -> Result<Recorder> {
+        let (mut app_ids, mut location_ids) = (Vec::new(), Vec::new());
+        for audience in audiences {
+            match audience {
+                Audience::App(workspace) => app_ids.push(workspace.app_id),
+                Audience::Location(location, recipients) => {
+                    location_ids.push(location);
+                    app_ids.extend(if let Recipients::Only(app) = recipients { Some(app) } else { None });
+                }
             }
         }
+        let sql = "SELECT id, environment, connected_app_id FROM locations WHERE id IN (?)";
+        let locations = tx.conn().among(sql, location_ids.clone()).all().await?;
+        let locations =
+            locations.into_iter().map(|(id, environment, connected)| (id, (environment, connected))).collect();
+        let visibility = Visibility::load(tx.conn(), types, location_ids, "/*pg FOR KEY SHARE*/").await?;
+        app_ids.extend(visibility.grants.values().flatten().map(|(app, _)| *app));
+
+        let mut schemas = HashMap::new();
+        for (name, found) in &visibility.types {
+            schemas.insert(name.clone(), self.catalog.current_schema(tx.conn(), found).await?);
+        }
+        let apps = routing::apps(tx.conn(), app_ids).await?;
+        let mut targets: HashMap<_, Vec<_>> = HashMap::new();
+        for target in routing::targets_of(tx.conn(), &apps).await? {
+            targets.entry(target.endpoint.workspace).or_default().push(target);
+        }
         targets.iter().for_each(|(workspace, targets)| self.fan_out.note(*workspace, targets.len()));
-        Ok(Recorder { webhooks: self.clone(), types, apps, targets, events: Vec::new() })
+        Ok(Recorder { webhooks: self.clone(), visibility, schemas, locations, apps, targets, events: Vec::new() })
     }
+
+    pub async fn recorder_for(&self, tx: &mut Tx, drafts: Vec<&Draft>) -> Result<Recorder> {
+        self.recorder(
+            tx,
+            drafts.iter().map(|draft| &*draft.event_type).collect(),
+            drafts.iter().map(|draft| draft.to).collect(),
+        )
+        .await
+    }
+
+    /// Records `drafts`, commits `tx`, and sends them on their way.
+    pub async fn commit_with(&self, mut tx: Tx, drafts: &[Draft]) -> Result<()> {
+        let mut recorder = self.recorder_for(&mut tx, drafts.iter().collect()).await?;
+        for draft in drafts {
+            recorder.add(draft)?;
+        }
+        recorder.commit(tx).await
+    }
+}
+
+fn missing(field: &str, noun: &str) -> Problem {
+    Problem::field(field, FieldCode::NotFound, format!("There is no such {noun}.")).with_code(Code::NotFound)
 }
 
 impl Recorder {
     pub fn add(&mut self, draft: &Draft) -> std::result::Result<Vec<Published>, Problem> {
-        let (event_type, schema) =
-            self.types.get(&draft.event_type).ok_or_else(|| unknown_type("type", &draft.event_type))?;
-        let no_app =
-            || Problem::field("app_id", FieldCode::NotFound, "There is no such app.").with_code(Code::NotFound);
-        let app = self.apps.get(&draft.to.app_id).ok_or_else(no_app)?;
-        if !may_see(&app.scopes, event_type.scope.as_deref()) {
-            return Err(lacks_scope("type", &event_type.name, event_type.scope.as_deref()));
-        }
-        if draft.passed_revision != Some(schema.revision) {
+        let schema = self.schemas.get(&draft.event_type).ok_or_else(|| unknown_type("type", &draft.event_type))?;
+        let (recipients, location_id) = self.recipients(draft)?;
+        if ![Checked::Exempt, Checked::At(schema.revision)].contains(&draft.checked) {
             schema.check("data", &draft.data)?;
         }
-        let id = self.webhooks.clock.id();
-        let event = Event { id, workspace: draft.to, event_type: draft.event_type.clone(), data: draft.data.clone() };
-        self.events.push((Arc::new(event), app.status == AppStatus::Active));
-        Ok(vec![Published { object: EventObject::Tag, id, app_id: app.id }])
+        let mut published = Vec::with_capacity(recipients.len());
+        for workspace in recipients {
+            let id = self.webhooks.clock.id();
+            let event =
+                Event { id, workspace, location_id, event_type: draft.event_type.clone(), data: draft.data.clone() };
+            self.events.push((Arc::new(event), self.is_active(workspace.app_id)));
+            published.push(Published { object: EventObject::Tag, id, app_id: workspace.app_id });
+        }
+        Ok(published)
+    }
+
+    fn recipients(&self, draft: &Draft) -> std::result::Result<(Vec<Workspace>, Option<LocationId>), Problem> {
+        let (location, recipients) = match draft.to {
+            Audience::Location(location, recipients) => (location, recipients),
+            Audience::App(workspace) if self.may_see(workspace.app_id, &draft.event_type, None) => {
+                return Ok((vec![workspace], None));
+            }
+            Audience::App(workspace) if !self.apps.contains_key(&workspace.app_id) => {
+                return Err(missing("app_id", "app"));
+            }
+            Audience::App(_) => {
+                let scope = self.visibility.types.get(&draft.event_type).and_then(|found| found.scope.as_deref());
+                return Err(lacks_scope("type", &draft.event_type, scope));
+            }
+        };
+        let (environment, connected) =
+            *self.locations.get(&location).ok_or_else(|| missing("location_id", "location"))?;
+        let apps: Vec<AppId> = match recipients {
+            Recipients::Only(app) => vec![app],
+            Recipients::Connected => connected.into_iter().collect(),
+            Recipients::Granted { except } => self
+                .visibility
+                .grants
+                .get(&location)
+                .into_iter()
+                .flatten()
+                .map(|(app, _)| *app)
+                .filter(|app| Some(*app) != except)
+                .collect(),
+        };
+        let seeing = apps.into_iter().filter(|app| self.may_see(*app, &draft.event_type, Some(location)));
+        Ok((seeing.map(|app_id| Workspace { app_id, environment }).collect(), Some(location)))
+    }
+
+    fn may_see(&self, app: AppId, event_type: &str, location: Option<LocationId>) -> bool {
+        self.apps.get(&app).is_some_and(|app| self.visibility.allows(app.id, &app.scopes, event_type, location))
+    }
+
+    pub fn is_active(&self, app: AppId) -> bool {
+        self.apps.get(&app).is_some_and(|app| app.status == AppStatus::Active)
+    }
+
+    /// Whether a location's event of this type would now be queued for an endpoint of `workspace`.
+    pub fn would_send(&self, workspace: Workspace, event_type: &str, location: LocationId) -> bool {
+        self.may_see(workspace.app_id, event_type, Some(location))
+            && self.subscribed(workspace, event_type).next().is_some()
+    }
+
+    fn subscribed(&self, workspace: Workspace, event_type: &str) -> impl Iterator<Item = &Arc<Target>> {
+        self.targets.get(&workspace).into_iter().flatten().filter(move |target| target.takes(event_type))
     }
 
     pub(super) fn len(&self) -> usize {
@@ -110,6 +232,7 @@ impl Recorder {
             .column("id", |(event, _)| event.id)
             .column("app_id", |(event, _)| event.workspace.app_id)
             .column("environment", |(event, _)| event.workspace.environment)
+            .column("location_id", |(event, _)| event.location_id)
             .column("event_type", |(event, _)| &event.event_type)
             .column("routed", |(_, routed)| *routed)
             .column("data", |(event, _)| &event.data[..]);
@@ -117,11 +240,17 @@ impl Recorder {
 
         let mut jobs = Vec::new();
         for (event, _) in self.events.iter().filter(|(_, routed)| *routed) {
-            let targets = self.targets.get(&event.workspace).into_iter().flatten();
-            for target in targets.filter(|target| subscribes(&target.endpoint.event_types, &event.event_type)) {
+            for target in self.subscribed(event.workspace, &event.event_type) {
                 jobs.push(Job::new(self.webhooks.clock.id(), DeliveryKind::Event, target.clone(), event.clone()));
             }
         }
         Ok(Recorded(self.webhooks.enqueue(tx, jobs).await?))
+    }
+
+    pub async fn commit(self, mut tx: Tx) -> Result<()> {
+        let recorded = self.write(&mut tx).await?;
+        // As a task, so that a caller who hangs up during the commit cannot keep the events from being sent.
+        tokio::spawn(async move { tx.commit().await.map(|()| recorded.dispatch()) }).await??;
+        Ok(())
     }
 }

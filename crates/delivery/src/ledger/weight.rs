@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use model::Workspace;
 use parking_lot::RwLock;
 
-use super::record::Draft;
+use super::record::{Audience, Draft};
 
 /// About as costly to write as a KiB of data.
 const DELIVERIES_A_UNIT: usize = 4;
@@ -25,7 +25,10 @@ impl FanOut {
     }
 
     pub fn weight(&self, draft: &Draft) -> u32 {
-        let endpoints = self.0.read().get(&draft.to).copied().unwrap_or(0);
+        let endpoints = match draft.to {
+            Audience::App(workspace) => self.0.read().get(&workspace).copied().unwrap_or(0),
+            Audience::Location(..) => DELIVERIES_A_UNIT,
+        };
         (1 + draft.data.len() / 1024 + endpoints / DELIVERIES_A_UNIT) as u32
     }
 }

@@ -11,7 +11,8 @@ use super::{Job, Lease, Outcome, POLL_INTERVAL, lanes::Turn};
 use crate::{
     Event, Webhooks,
     history::DeliveryKey,
-    routing::{self, Target, may_see},
+    routing::{self, Target},
+    visibility::Visibility,
 };
 
 const DUE: &str = "FROM queue WHERE lease = 0 AND endpoint_id = input.endpoint_id AND epoch = input.epoch
@@ -130,17 +131,13 @@ impl Webhooks {
         let ids: Vec<EventId> = claimed.iter().map(|one| one.due.event_id).collect();
         let events: Vec<Event> =
             self.db.conn().among(["SELECT", Event::COLUMNS, "FROM events WHERE id IN (?)"], ids).all().await?;
-        let types =
-            routing::event_types(self.db.conn(), events.iter().map(|event| &*event.event_type).collect()).await?;
+        let visibility = Visibility::of(self.db.conn(), &events).await?;
         let events: HashMap<EventId, Arc<Event>> =
             events.into_iter().map(|event| (event.id, Arc::new(event))).collect();
 
         let mut revoked = Vec::new();
         for Claimed { due, target, turn } in claimed {
-            let visible = |event: &&Arc<Event>| {
-                may_see(&target.app.scopes, types.get(&event.event_type).and_then(|found| found.scope.as_deref()))
-            };
-            match events.get(&due.event_id).filter(visible) {
+            match events.get(&due.event_id).filter(|event| visibility.shows(&target.app.scopes, event)) {
                 Some(event) => {
                     let job = Job::new(due.delivery_id, DeliveryKind::Event, target, event.clone());
                     self.send_claimed(Job { attempts: due.attempts, ..job }, turn, lease.clone());

@@ -6,7 +6,7 @@ use accounts::Result;
 use db::{Input, Tx};
 
 use super::{Job, Lease, lanes::Turn};
-use crate::Webhooks;
+use crate::{Webhooks, visibility::needed_grant};
 
 type Claim = (Turn, Arc<Lease>);
 
@@ -32,6 +32,7 @@ impl Webhooks {
             .column("endpoint_id", |(job, _)| job.target.endpoint.id)
             .column("delivery_id", |(job, _)| job.delivery_id)
             .column("epoch", |(job, _)| job.target.epoch())
+            .column("location_id", |(job, _)| needed_grant(&job.event.event_type, job.event.location_id))
             .column("due_at", |_| now)
             .column("lease", |(_, claim)| claim.as_ref().map_or(0, |(_, lease)| lease.id))
             .column("weight", |(job, _)| i64::from(job.weight()));

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use accounts::Result;
 use db::{Input, Sql, Tx};
-use model::{EndpointId, ErrorCode};
+use model::{AppId, EndpointId, ErrorCode, LocationId};
 
 use super::poll::WAITING;
 use crate::{
@@ -54,6 +54,24 @@ impl Core {
             }
         }
         Ok(ended)
+    }
+
+    /// Ends what is waiting for an app of a location that it has no grant on. None of that could be sent
+    /// anyway, since each claim checks; this is so that it does not go on showing as pending.
+    pub async fn end_revoked(&self, location: LocationId, app: AppId) -> Result<()> {
+        let sql = "SELECT event_id, endpoint_id, delivery_id AS id FROM queue
+                   WHERE lease = 0 AND location_id = $1 AND (SELECT app_id FROM endpoints WHERE id = queue.endpoint_id) = $2
+                       AND NOT EXISTS (SELECT 1 FROM grants WHERE location_id = $1 AND app_id = $2)
+                   LIMIT $3 /*pg FOR UPDATE SKIP LOCKED*/";
+        loop {
+            let mut tx = self.db.begin().await?;
+            let keys: Vec<DeliveryKey> = tx.query(sql).bind(location).bind(app).bind(BATCH as i64).all().await?;
+            self.end_queued(&mut tx, &keys, 0, ErrorCode::AccessRevoked).await?;
+            tx.commit().await?;
+            if keys.len() < BATCH {
+                return Ok(());
+            }
+        }
     }
 
     /// Fails those of `keys` that are in the queue under `lease`.

@@ -31,7 +31,7 @@ async fn get_me(Partner(access): Partner) -> Json<Me> {
 #[utoipa::path(get, path = "/webhook_event_types", tag = "App", params(Page),
     responses((status = 200, description = "In order of name", body = List<EventType>)))]
 async fn list_webhook_event_types(
-    State(core): State<Webhooks>,
+    State(core): State<Core>,
     Partner(access): Partner,
     Params(page): Params<Page>,
 ) -> Result<List<EventType>> {

@@ -24,7 +24,7 @@ struct DeliveryList {
 #[utoipa::path(get, path = "/webhook_subscriptions/{id}/deliveries", tag = "Deliveries", params(("id" = EndpointId, Path), DeliveryList),
     responses((status = 200, description = "Newest first", body = List<Delivery>)))]
 async fn list_deliveries(
-    State(core): State<Webhooks>,
+    State(core): State<Core>,
     Partner(access): Partner,
     Path(id): Path<EndpointId>,
     Params(list): Params<DeliveryList>,
@@ -42,7 +42,7 @@ fn delivery_id(text: &str) -> std::result::Result<DeliveryId, Problem> {
     params(("id" = EndpointId, Path), ("delivery" = DeliveryId, Path)),
     responses((status = 200, description = "The delivery", body = DeliveryDetail)))]
 async fn get_delivery(
-    State(core): State<Webhooks>,
+    State(core): State<Core>,
     Partner(access): Partner,
     Path((id, delivery)): Path<(EndpointId, String)>,
 ) -> Result<Json<DeliveryDetail>> {

@@ -29,7 +29,7 @@ struct EventList {
 #[utoipa::path(get, path = "/webhook_events", tag = "Events", params(EventList),
     responses((status = 200, description = "Newest first, without their data", body = List<EventMetadata>)))]
 async fn list_webhook_events(
-    State(core): State<Webhooks>,
+    State(core): State<Core>,
     Partner(access): Partner,
     Params(list): Params<EventList>,
 ) -> Result<List<EventMetadata>> {
@@ -44,7 +44,7 @@ async fn list_webhook_events(
 #[utoipa::path(get, path = "/webhook_events/{id}", tag = "Events", params(("id" = EventId, Path)),
     responses((status = 200, description = "The event", body = EnvelopeSchema)))]
 async fn get_webhook_event(
-    State(core): State<Webhooks>,
+    State(core): State<Core>,
     Partner(access): Partner,
     Path(id): Path<EventId>,
 ) -> Result<Envelope> {
@@ -57,7 +57,7 @@ async fn get_webhook_event(
 #[utoipa::path(post, path = "/webhook_events/{id}/replay", tag = "Events", params(("id" = EventId, Path)),
     responses((status = 200, description = "Each endpoint's outcome", body = ReplayResult)))]
 async fn replay_webhook_event(
-    State(core): State<Webhooks>,
+    State(core): State<Core>,
     Partner(access): Partner,
     Path(id): Path<EventId>,
     _: NoBody,

@@ -3,10 +3,17 @@
 mod app;
 mod deliveries;
 mod events;
+mod locations;
+mod orders;
 mod subscriptions;
 
 use super::Routes;
 
 pub fn routes() -> Routes {
-    app::routes().merge(subscriptions::routes()).merge(deliveries::routes()).merge(events::routes())
+    app::routes()
+        .merge(subscriptions::routes())
+        .merge(deliveries::routes())
+        .merge(events::routes())
+        .merge(locations::routes())
+        .merge(orders::routes())
 }

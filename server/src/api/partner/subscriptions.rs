@@ -16,7 +16,7 @@ pub fn routes() -> Routes {
 #[utoipa::path(post, path = "/webhook_subscriptions", tag = "Subscriptions", request_body = NewEndpoint,
     responses((status = 201, description = "The subscription, with its secret", body = CreatedEndpoint)))]
 async fn create_subscription(
-    State(core): State<Webhooks>,
+    State(core): State<Core>,
     Partner(access): Partner,
     Body(new): Body<NewEndpoint>,
 ) -> Result<Created<CreatedEndpoint>> {
@@ -27,7 +27,7 @@ async fn create_subscription(
 #[utoipa::path(get, path = "/webhook_subscriptions", tag = "Subscriptions", params(Page),
     responses((status = 200, description = "Newest first", body = List<Endpoint>)))]
 async fn list_subscriptions(
-    State(core): State<Webhooks>,
+    State(core): State<Core>,
     Partner(access): Partner,
     Params(page): Params<Page>,
 ) -> Result<List<Endpoint>> {
@@ -38,7 +38,7 @@ async fn list_subscriptions(
 #[utoipa::path(get, path = "/webhook_subscriptions/{id}", tag = "Subscriptions", params(("id" = EndpointId, Path)),
     responses((status = 200, description = "The subscription", body = Endpoint)))]
 async fn get_subscription(
-    State(core): State<Webhooks>,
+    State(core): State<Core>,
     Partner(access): Partner,
     Path(id): Path<EndpointId>,
 ) -> Result<Json<Endpoint>> {
@@ -51,7 +51,7 @@ async fn get_subscription(
 #[utoipa::path(patch, path = "/webhook_subscriptions/{id}", tag = "Subscriptions", params(("id" = EndpointId, Path)),
     request_body = EndpointChange, responses((status = 200, description = "The subscription", body = Endpoint)))]
 async fn update_subscription(
-    State(core): State<Webhooks>,
+    State(core): State<Core>,
     Partner(access): Partner,
     Path(id): Path<EndpointId>,
     Body(change): Body<EndpointChange>,
@@ -65,7 +65,7 @@ async fn update_subscription(
 #[utoipa::path(delete, path = "/webhook_subscriptions/{id}", tag = "Subscriptions", params(("id" = EndpointId, Path)),
     responses((status = 200, description = "It is gone", body = Deleted)))]
 async fn delete_subscription(
-    State(core): State<Webhooks>,
+    State(core): State<Core>,
     Partner(access): Partner,
     Path(id): Path<EndpointId>,
 ) -> Result<Json<Deleted>> {
@@ -84,7 +84,7 @@ struct TestRequest {
 #[utoipa::path(post, path = "/webhook_subscriptions/{id}/test", tag = "Subscriptions", params(("id" = EndpointId, Path)),
     request_body = Option<TestRequest>, responses((status = 200, description = "What came of the one attempt", body = TestResult)))]
 async fn test_subscription(
-    State(core): State<Webhooks>,
+    State(core): State<Core>,
     Partner(access): Partner,
     Path(id): Path<EndpointId>,
     Body(test): Body<TestRequest>,

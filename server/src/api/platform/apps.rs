@@ -12,7 +12,7 @@ pub fn routes() -> Routes {
 /// Create an app
 #[utoipa::path(post, path = "/apps", tag = "Apps", request_body = NewApp, responses((status = 201, description = "The app", body = App)))]
 async fn create_app(
-    State(core): State<Webhooks>,
+    State(core): State<Core>,
     Platform(operator): Platform,
     Body(new): Body<NewApp>,
 ) -> Result<Created<App>> {
@@ -32,7 +32,7 @@ struct AppList {
 /// List apps
 #[utoipa::path(get, path = "/apps", tag = "Apps", params(AppList), responses((status = 200, description = "Newest first", body = List<App>)))]
 async fn list_apps(
-    State(core): State<Webhooks>,
+    State(core): State<Core>,
     Platform(operator): Platform,
     Params(list): Params<AppList>,
 ) -> Result<List<App>> {
@@ -45,11 +45,7 @@ async fn list_apps(
 
 /// Read an app
 #[utoipa::path(get, path = "/apps/{id}", tag = "Apps", params(("id" = AppId, Path)), responses((status = 200, description = "The app", body = App)))]
-async fn get_app(
-    State(core): State<Webhooks>,
-    Platform(operator): Platform,
-    Path(id): Path<AppId>,
-) -> Result<Json<App>> {
+async fn get_app(State(core): State<Core>, Platform(operator): Platform, Path(id): Path<AppId>) -> Result<Json<App>> {
     Ok(Json(core.accounts.app(&operator, id).await?))
 }
 
@@ -59,7 +55,7 @@ async fn get_app(
 #[utoipa::path(patch, path = "/apps/{id}", tag = "Apps", params(("id" = AppId, Path)), request_body = AppChange,
     responses((status = 200, description = "The app", body = App)))]
 async fn update_app(
-    State(core): State<Webhooks>,
+    State(core): State<Core>,
     Platform(operator): Platform,
     Path(id): Path<AppId>,
     Body(change): Body<AppChange>,

@@ -12,7 +12,7 @@ pub fn routes() -> Routes {
 #[utoipa::path(put, path = "/event_types/{type}", tag = "Catalogue", params(("type" = String, Path)), request_body = EventTypeChange,
     responses((status = 200, description = "The type", body = EventType)))]
 async fn save_event_type(
-    State(core): State<Webhooks>,
+    State(core): State<Core>,
     Platform(operator): Platform,
     Path(name): Path<String>,
     Body(change): Body<EventTypeChange>,
@@ -24,7 +24,7 @@ async fn save_event_type(
 #[utoipa::path(get, path = "/event_types/{type}", tag = "Catalogue", params(("type" = String, Path)),
     responses((status = 200, description = "The type", body = EventType)))]
 async fn get_event_type(
-    State(core): State<Webhooks>,
+    State(core): State<Core>,
     Platform(operator): Platform,
     Path(name): Path<String>,
 ) -> Result<Json<EventType>> {
@@ -35,7 +35,7 @@ async fn get_event_type(
 #[utoipa::path(get, path = "/event_types", tag = "Catalogue", params(Page),
     responses((status = 200, description = "In order of name", body = List<EventType>)))]
 async fn list_event_types(
-    State(core): State<Webhooks>,
+    State(core): State<Core>,
     Platform(operator): Platform,
     Params(page): Params<Page>,
 ) -> Result<List<EventType>> {

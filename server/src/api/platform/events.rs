@@ -43,7 +43,7 @@ impl<S: Sync> FromRequestParts<S> for Idempotency {
 #[utoipa::path(post, path = "/events", tag = "Publishing", params(Idempotency), request_body = NewEvent,
     responses((status = 202, description = "An entry for each app that the event was recorded for", body = List<Published>)))]
 async fn publish_event(
-    State(core): State<Webhooks>,
+    State(core): State<Core>,
     Platform(operator): Platform,
     Idempotency { key }: Idempotency,
     LargeBody(event, _room): LargeBody<NewEvent, { DATA_BYTES + REQUEST_BYTES }>,
@@ -62,7 +62,7 @@ struct Batch {
 #[utoipa::path(post, path = "/events/batch", tag = "Publishing", params(Idempotency), request_body = Batch,
     responses((status = 202, description = "The entries, in the order of the events", body = List<Published>)))]
 async fn publish_batch(
-    State(core): State<Webhooks>,
+    State(core): State<Core>,
     Platform(operator): Platform,
     Idempotency { key }: Idempotency,
     LargeBody(batch, _room): LargeBody<Batch, BATCH_BYTES>,
@@ -74,7 +74,7 @@ async fn publish_batch(
 #[utoipa::path(get, path = "/events", tag = "Publishing", params(Page),
     responses((status = 200, description = "Newest first, without their data", body = List<EventMetadata>)))]
 async fn list_events(
-    State(core): State<Webhooks>,
+    State(core): State<Core>,
     Platform(operator): Platform,
     Params(page): Params<Page>,
 ) -> Result<List<EventMetadata>> {
@@ -85,7 +85,7 @@ async fn list_events(
 #[utoipa::path(get, path = "/events/{id}", tag = "Publishing", params(("id" = EventId, Path)),
     responses((status = 200, description = "The event", body = EnvelopeSchema)))]
 async fn get_event(
-    State(core): State<Webhooks>,
+    State(core): State<Core>,
     Platform(operator): Platform,
     Path(id): Path<EventId>,
 ) -> Result<Envelope> {

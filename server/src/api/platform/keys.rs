@@ -20,7 +20,7 @@ struct NewKey {
 #[utoipa::path(post, path = "/apps/{id}/keys", tag = "Apps", params(("id" = AppId, Path)), request_body = NewKey,
     responses((status = 201, description = "The key, with its secret", body = CreatedKey)))]
 async fn create_key(
-    State(core): State<Webhooks>,
+    State(core): State<Core>,
     Platform(operator): Platform,
     Path(app_id): Path<AppId>,
     Body(new): Body<NewKey>,
@@ -33,7 +33,7 @@ async fn create_key(
 #[utoipa::path(get, path = "/apps/{id}/keys", tag = "Apps", params(("id" = AppId, Path), Page),
     responses((status = 200, description = "Newest first", body = List<Key>)))]
 async fn list_keys(
-    State(core): State<Webhooks>,
+    State(core): State<Core>,
     Platform(operator): Platform,
     Path(app): Path<AppId>,
     Params(page): Params<Page>,
@@ -45,7 +45,7 @@ async fn list_keys(
 #[utoipa::path(get, path = "/apps/{id}/keys/{key}", tag = "Apps", params(("id" = AppId, Path), ("key" = KeyId, Path)),
     responses((status = 200, description = "The key, without its secret", body = Key)))]
 async fn get_key(
-    State(core): State<Webhooks>,
+    State(core): State<Core>,
     Platform(operator): Platform,
     Path((app, id)): Path<(AppId, KeyId)>,
 ) -> Result<Json<Key>> {
@@ -56,7 +56,7 @@ async fn get_key(
 #[utoipa::path(delete, path = "/apps/{id}/keys/{key}", tag = "Apps", params(("id" = AppId, Path), ("key" = KeyId, Path)),
     responses((status = 200, description = "It opens nothing from now on", body = Deleted)))]
 async fn revoke_key(
-    State(core): State<Webhooks>,
+    State(core): State<Core>,
     Platform(operator): Platform,
     Path((app_id, id)): Path<(AppId, KeyId)>,
 ) -> Result<Json<Deleted>> {

@@ -4,6 +4,8 @@ mod apps;
 mod event_types;
 mod events;
 mod keys;
+mod locations;
+mod orders;
 mod organizations;
 
 use super::Routes;
@@ -14,4 +16,6 @@ pub fn routes() -> Routes {
         .merge(organizations::routes())
         .merge(apps::routes())
         .merge(keys::routes())
+        .merge(locations::routes())
+        .merge(orders::routes())
 }

@@ -24,7 +24,7 @@ struct NewOrganization {
 #[utoipa::path(post, path = "/organizations", tag = "Organizations", request_body = NewOrganization,
     responses((status = 201, description = "The organization", body = Organization)))]
 async fn create_organization(
-    State(core): State<Webhooks>,
+    State(core): State<Core>,
     Platform(operator): Platform,
     Body(new): Body<NewOrganization>,
 ) -> Result<Created<Organization>> {
@@ -35,7 +35,7 @@ async fn create_organization(
 #[utoipa::path(get, path = "/organizations", tag = "Organizations", params(Page),
     responses((status = 200, description = "Newest first", body = List<Organization>)))]
 async fn list_organizations(
-    State(core): State<Webhooks>,
+    State(core): State<Core>,
     Platform(operator): Platform,
     Params(page): Params<Page>,
 ) -> Result<List<Organization>> {
@@ -46,7 +46,7 @@ async fn list_organizations(
 #[utoipa::path(get, path = "/organizations/{id}", tag = "Organizations", params(("id" = OrganizationId, Path)),
     responses((status = 200, description = "The organization", body = Organization)))]
 async fn get_organization(
-    State(core): State<Webhooks>,
+    State(core): State<Core>,
     Platform(operator): Platform,
     Path(id): Path<OrganizationId>,
 ) -> Result<Json<Organization>> {
@@ -57,7 +57,7 @@ async fn get_organization(
 #[utoipa::path(get, path = "/organizations/{id}/members", tag = "Organizations", params(("id" = OrganizationId, Path), Page),
     responses((status = 200, description = "Newest account first", body = List<Member>)))]
 async fn list_members(
-    State(core): State<Webhooks>,
+    State(core): State<Core>,
     Platform(operator): Platform,
     Path(id): Path<OrganizationId>,
     Params(page): Params<Page>,
@@ -71,7 +71,7 @@ async fn list_members(
 #[utoipa::path(post, path = "/organizations/{id}/invitations", tag = "Organizations", params(("id" = OrganizationId, Path)),
     request_body = Invitee, responses((status = 201, description = "The invitation", body = CreatedLink)))]
 async fn create_invitation(
-    State(core): State<Webhooks>,
+    State(core): State<Core>,
     Platform(operator): Platform,
     Path(id): Path<OrganizationId>,
     Body(invitee): Body<Invitee>,
@@ -83,7 +83,7 @@ async fn create_invitation(
 #[utoipa::path(get, path = "/organizations/{id}/invitations", tag = "Organizations", params(("id" = OrganizationId, Path), Page),
     responses((status = 200, description = "Newest first, without their URLs", body = List<Invitation>)))]
 async fn list_invitations(
-    State(core): State<Webhooks>,
+    State(core): State<Core>,
     Platform(operator): Platform,
     Path(id): Path<OrganizationId>,
     Params(page): Params<Page>,
@@ -98,7 +98,7 @@ async fn list_invitations(
 #[utoipa::path(post, path = "/organizations/{id}/sign_in_links", tag = "Organizations", params(("id" = OrganizationId, Path)),
     request_body = Invitee, responses((status = 201, description = "The link", body = CreatedLink)))]
 async fn create_sign_in_link(
-    State(core): State<Webhooks>,
+    State(core): State<Core>,
     Platform(operator): Platform,
     Path(id): Path<OrganizationId>,
     Body(invitee): Body<Invitee>,
@@ -110,7 +110,7 @@ async fn create_sign_in_link(
 #[utoipa::path(get, path = "/organizations/{id}/sign_in_links", tag = "Organizations", params(("id" = OrganizationId, Path), Page),
     responses((status = 200, description = "Newest first, without their URLs", body = List<Invitation>)))]
 async fn list_sign_in_links(
-    State(core): State<Webhooks>,
+    State(core): State<Core>,
     Platform(operator): Platform,
     Path(id): Path<OrganizationId>,
     Params(page): Params<Page>,

@@ -1,5 +1,6 @@
-//! `spile demo`: the real server on a temporary database, with a partner whose events keep coming.
+//! `spile demo`: the real server on a temporary database, with a partner and a merchant whose events and orders keep coming.
 
+mod merchant;
 mod partner;
 mod receiver;
 
@@ -22,10 +23,14 @@ pub async fn run(mut settings: Settings) -> Result<()> {
     confine(&mut settings, &folder.path().to_string_lossy())?;
     let node = serve::start(&settings).await?;
     let (accounts, operator) = (&node.webhooks.accounts, Operator::command_line());
-    let partner = partner::Partner::set_up(&node.webhooks, receiver::start().await?).await?;
+    let partner = partner::Partner::set_up(&node.webhooks).await?;
+    let merchant = merchant::Merchant::set_up(&node.webhooks, partner.app.id).await?;
 
     let invitee = Invitee { email: "partner@example.com".into(), role: Role::Owner };
     let sign_in = accounts.create_link(&operator, LinkKind::SignIn, partner.app.organization_id, invitee).await?.url;
+    let invitee = Invitee { email: "merchant@example.com".into(), role: Role::Owner };
+    let as_merchant =
+        accounts.create_link(&operator, LinkKind::SignIn, merchant.location.organization_id, invitee).await?.url;
     let admin = accounts.operator_link(&operator).await?;
     let platform_key = accounts.create_platform_key(&operator, Some("Demo")).await?.secret;
     let (url, app, app_key) = (&accounts.public_url, partner.app.id, &partner.key);
@@ -42,6 +47,7 @@ Publish an event, and watch it arrive under Deliveries:
   curl {url}/platform/v1/events -H 'Authorization: Bearer {platform_key}' -d '{{"type":"order.paid","app_id":"{app}","environment":"test","data":{{"order_id":"ord_1001"}}}}'
 
 Become the operator  {admin}
+Be the merchant      {as_merchant}
 API reference        {url}/docs
 Platform key         {platform_key}
 Sandbox key          {app_key}
@@ -51,6 +57,7 @@ Sandbox key          {app_key}
     tokio::select! {
         () = told_to_stop => {}
         () = partner.keep_publishing() => {}
+        ended = merchant.keep_trading() => ended?,
     }
     node.stop().await;
     Ok(())

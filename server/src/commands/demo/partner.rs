@@ -1,6 +1,6 @@
 //! The demo's partner: its app, its endpoints, and the events that are published to it.
 
-use std::{net::SocketAddr, time::Duration};
+use std::time::Duration;
 
 use accounts::{NewApp, Operator};
 use anyhow::Result;
@@ -10,13 +10,12 @@ use model::{App, Environment, Workspace, scope};
 const ENDPOINTS: [(&str, &str, &[&str]); 3] = [
     ("dead", "Old reporting service", &["order.paid", "booking.created"]),
     ("flaky", "Table planner", &["booking.*", "waitlist_entry.*"]),
-    ("healthy", "Point of sale", &["*"]),
+    ("healthy", "Point of sale", &["*", "order.validation_requested"]),
 ];
 
 /// Published in turn, each with its type's sample.
-const EVENT_TYPES: [&str; 7] = [
+const EVENT_TYPES: [&str; 6] = [
     "booking.created",
-    "order.created",
     "order.paid",
     "booking.confirmed",
     "waitlist_entry.created",
@@ -31,7 +30,7 @@ pub struct Partner {
 }
 
 impl Partner {
-    pub async fn set_up(webhooks: &Webhooks, receiver: SocketAddr) -> Result<Self> {
+    pub async fn set_up(webhooks: &Webhooks) -> Result<Self> {
         let (accounts, operator) = (&webhooks.accounts, Operator::command_line());
         let organization_id = accounts.create_organization(&operator, "Demo partner").await?.id;
         let new = NewApp {
@@ -43,6 +42,8 @@ impl Partner {
         let app = accounts.create_app(&operator, new, &webhooks.catalog.known_scopes().await?).await?;
         let access =
             accounts.operator_access(&operator, Workspace { app_id: app.id, environment: Environment::Test }).await?;
+        let key = accounts.create_app_key(&access, Some("Demo")).await?.secret;
+        let receiver = super::receiver::start(&accounts.public_url, &key)?;
         for (path, description, event_types) in ENDPOINTS {
             let endpoint = NewEndpoint {
                 notification_url: format!("http://{receiver}/{path}"),
@@ -52,11 +53,7 @@ impl Partner {
             };
             webhooks.create_endpoint(&access, endpoint).await?;
         }
-        let partner = Partner {
-            webhooks: webhooks.clone(),
-            app,
-            key: accounts.create_app_key(&access, Some("Demo")).await?.secret,
-        };
+        let partner = Partner { webhooks: webhooks.clone(), app, key };
         for event_type in EVENT_TYPES {
             partner.publish(event_type).await?;
         }
@@ -79,6 +76,7 @@ impl Partner {
             data: self.webhooks.catalog.event_type(&operator, event_type).await?.sample.unwrap_or_default(),
             app_id: Some(self.app.id),
             environment: Some(Environment::Test),
+            location_id: None,
             idempotency_key: None,
         };
         self.webhooks.publish(&operator, event, None).await?;
