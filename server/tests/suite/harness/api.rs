@@ -17,7 +17,8 @@ pub type Front = Arc<Mutex<Option<SocketAddr>>>;
 
 /// A kept-alive connection would belong to the runtime of the test that opened it.
 static CLIENT: LazyLock<Client> = LazyLock::new(|| {
-    Client::builder().no_proxy().tls_certs_only([]).pool_max_idle_per_host(0).timeout(PATIENCE).build().unwrap()
+    let client = Client::builder().no_proxy().tls_certs_only([]).redirect(reqwest::redirect::Policy::none());
+    client.pool_max_idle_per_host(0).timeout(PATIENCE).build().unwrap()
 });
 
 #[derive(Clone)]
@@ -118,6 +119,11 @@ pub struct Answer {
 }
 
 impl Answer {
+    /// Empty if there is none.
+    pub fn header(&self, name: &str) -> &str {
+        self.headers.get(name).map_or("", |value| value.to_str().unwrap())
+    }
+
     #[track_caller]
     pub fn with_status(&self, status: u16) -> Value {
         assert_eq!(self.status, status, "{}: {}", self.call, self.text);

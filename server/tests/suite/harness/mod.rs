@@ -1,7 +1,9 @@
 //! Gives each test a world of its own: a database, a clock, names, nodes and receivers.
 
 mod api;
+mod browser;
 mod database;
+mod mailbox;
 mod partner;
 mod process;
 mod receiver;
@@ -11,6 +13,7 @@ mod world;
 use std::time::{Duration, Instant};
 
 pub use api::{Answer, Api, Fields};
+pub use browser::{Browser, PASSWORD, token_of, with};
 pub use database::Engine;
 pub use partner::{ALL_SCOPES, Endpoint, Partner, Platform};
 pub use process::Process;

@@ -43,10 +43,10 @@ impl Platform {
 #[derive(Clone)]
 pub struct Partner {
     api: Api,
-    platform: Platform,
+    pub(super) platform: Platform,
     pub app_id: String,
     pub key_id: String,
-    environment: &'static str,
+    pub environment: &'static str,
 }
 
 impl Deref for Partner {

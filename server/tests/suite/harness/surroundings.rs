@@ -11,15 +11,23 @@ use tokio::sync::watch;
 
 /// The real time, plus however far the test has moved it on.
 #[derive(Default)]
-pub struct Clock(watch::Sender<Duration>);
+pub struct Clock {
+    offset: watch::Sender<Duration>,
+    stopped_at: Mutex<Option<Time>>,
+}
 
 impl Clock {
+    /// From now on only the test moves it, so an edge is met exactly however slow the machine is.
+    pub fn stop(&self) {
+        self.stopped_at.lock().get_or_insert_with(|| SystemTime.now());
+    }
+
     pub fn unix_seconds(&self) -> i64 {
         self.now().seconds()
     }
 
     pub fn advance(&self, by: Duration) {
-        self.0.send_modify(|offset| *offset += by);
+        self.offset.send_modify(|offset| *offset += by);
     }
 
     pub fn advance_to(&self, unix_seconds: i64) {
@@ -35,11 +43,11 @@ impl Clock {
 #[async_trait]
 impl TimeSource for Clock {
     fn now(&self) -> Time {
-        SystemTime.now() + *self.0.borrow()
+        self.stopped_at.lock().unwrap_or_else(|| SystemTime.now()) + *self.offset.borrow()
     }
 
     async fn sleep_until(&self, time: Time) {
-        let mut advances = self.0.subscribe();
+        let mut advances = self.offset.subscribe();
         while self.now() < time {
             let _ = tokio::time::timeout(time.since(self.now()), advances.changed()).await;
         }

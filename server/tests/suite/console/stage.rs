@@ -1,0 +1,89 @@
+//! An app with one of everything that a server function or a page can name, and with markers planted in it.
+
+use accounts::Operator;
+
+use crate::harness::*;
+
+pub const PAYLOAD: &str = "marker-in-a-payload";
+pub const RESPONSE: &str = "marker-in-a-response";
+/// Whoever sets a stage makes this operator.
+pub const OPERATOR: &str = "operator@example.com";
+
+pub struct Stage {
+    pub partner: Partner,
+    pub receiver: Receiver,
+    /// What no browser may receive.
+    markers: Vec<String>,
+    pub names: Value,
+}
+
+impl Stage {
+    pub async fn set(world: &World, platform: &Platform) -> Stage {
+        let partner = platform.partner().await;
+        let (endpoint, receiver) = partner.endpoint_answering(Reply::with_body(500, "", RESPONSE.as_bytes())).await;
+        let data = with(partner.event("order.created")["data"].clone(), json!({"note": PAYLOAD}));
+        let event = partner.publish_data("order.created", &data.to_string()).await.accepted().remove(0);
+        let delivery = endpoint.delivery(&event, json!({"response_status": 500})).await;
+        assert!(delivery.to_string().contains(RESPONSE), "{delivery}");
+        partner.get(&format!("/webhook_events/{event}")).await.saying(PAYLOAD);
+
+        let spare = async |path| partner.subscribe(&format!("{}/{path}", receiver.url()), &["order.paid"]).await.id;
+        let member = async |email| {
+            world.member(&partner, email, "viewer").await;
+            partner.member_id(email).await
+        };
+        let link = async || {
+            token_of(&partner.link("sign_in_links", "guest@example.com", "viewer").await.text("url")).to_owned()
+        };
+        world.member(&partner, "founder@example.com", "owner").await;
+        let platform_key = world.node().webhooks.accounts.create_platform_key(&Operator::command_line(), None).await;
+        let names = json!({
+            "app": partner.app_id,
+            "organization": partner.organization().await,
+            "endpoint": endpoint.id,
+            "endpoint_to_disable": spare("disable").await,
+            "endpoint_to_delete": spare("delete").await,
+            "url": receiver.url(),
+            "new_url": format!("{}/new", receiver.url()),
+            "event": event,
+            "delivery": delivery["id"],
+            "key": platform.key_for(&partner.app_id, "test").await.key_id,
+            "platform_key": json!(platform_key.unwrap())["id"],
+            "invitation": partner.link("invitations", "invited@example.com", "viewer").await["id"],
+            "member": member("member@example.com").await,
+            "leaver": member("leaver@example.com").await,
+            "link": link().await,
+            "unused_link": link().await,
+            "new_address": format!("{}@example.com", partner.app_id),
+            "operator": OPERATOR,
+            "password": PASSWORD,
+        });
+        let secrets = [PAYLOAD, RESPONSE, "$argon2", &endpoint.secret, &partner.key, &platform.key];
+        Stage { markers: secrets.map(String::from).into(), partner, receiver, names }
+    }
+
+    /// The fields of a row of [`FUNCTIONS`](super::functions::FUNCTIONS).
+    pub async fn fields(&self, row: &str, caller: &Browser) -> Value {
+        let mut fields = json!({});
+        for (field, value) in form_urlencoded::parse(row.as_bytes()) {
+            fields[&*field] = json!(match value.strip_prefix('$') {
+                Some("confirmation") => {
+                    let preview = caller.call("load_review", json!({"event": self.names["event"]})).await;
+                    let preview = preview.with_status(preview.status);
+                    preview["review"]["confirmation"]["Ok"].as_str().unwrap_or("none").to_owned()
+                }
+                Some(name) => self.names.text(name),
+                None => value.into_owned(),
+            });
+        }
+        fields
+    }
+
+    #[track_caller]
+    pub fn assert_no_marker_in(&self, answer: &Answer) {
+        let received = format!("{answer:?}");
+        for marker in &self.markers {
+            assert!(!received.contains(marker), "{marker} is in {received}");
+        }
+    }
+}
