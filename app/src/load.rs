@@ -118,10 +118,26 @@ impl<T: Clone + Send + Sync + 'static> Load<T> {
     }
 
     pub fn show_or(self, render: fn(T) -> AnyView, refused: fn(Problem) -> AnyView) -> AnyView {
-        let resource = self.resource;
-        let content = move || {
-            resource.get().map(|answer| untrack(|| answer.map_or_else(|Failure(problem)| refused(problem), render)))
+        let (resource, last_good) = (self.resource, StoredValue::new(None::<(Here, T)>));
+        let answered = move |answer: Answer<T>| {
+            let here = Here::now().without_dialog();
+            let stale = || last_good.get_value().filter(|(loaded_at, _)| *loaded_at == here);
+            let (data, problem) = match answer {
+                Ok(data) => (data, None),
+                // A refresh that fails leaves what was there, and says so.
+                Err(Failure(problem)) => match stale().filter(|_| problem.code == Code::Unavailable) {
+                    Some((_, data)) => (data, Some(problem)),
+                    None => return refused(problem),
+                },
+            };
+            if cfg!(feature = "hydrate") {
+                last_good.set_value(Some((here, data.clone())));
+            }
+            let note = problem
+                .map(|problem| view! { <Note tone=Tone::Warning>"This may be out of date. " {problem.message}</Note> });
+            (note, render(data)).into_any()
         };
+        let content = move || resource.get().map(|answer| untrack(|| answered(answer)));
         view! { <Transition fallback=Skeleton>{content}</Transition> }.into_any()
     }
 }

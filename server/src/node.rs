@@ -44,6 +44,8 @@ pub struct Node {
 impl Node {
     pub async fn start(settings: &Settings, surroundings: Surroundings) -> Result<Node> {
         let delivery = delivery_settings(settings, surroundings.resolver)?;
+        let trusted_proxies =
+            settings.read(&settings::TRUSTED_PROXIES, settings::list(settings::range))?.unwrap_or_default();
         let orders = order_settings(settings)?;
         let (storage, address) = (Storage::locate(settings)?, listen_address(settings)?);
         let sole_server = storage.claim()?;
@@ -54,7 +56,7 @@ impl Node {
         let (webhooks, mut running) = Webhooks::start(accounts, delivery).await?;
         let webhooks = Core::start(webhooks, orders, &mut running);
         let stop = CancellationToken::new();
-        let server = tokio::spawn(http::serve(listener, http::router(&webhooks), stop.clone()));
+        let server = tokio::spawn(http::serve(listener, http::router(&webhooks, trusted_proxies), stop.clone()));
         tracing::info!(%address, database = %storage.location, "listening");
         Ok(Node { address, webhooks, running, server, stop_server: stop.drop_guard(), _sole_server: sole_server })
     }

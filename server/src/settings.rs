@@ -39,6 +39,7 @@ settings! {
     TEST_ORDERS_PER_MINUTE = "3", false, "How many test orders a sandbox location takes in a minute";
     SMTP_URL = "", true, "Where mail goes: smtps://USER:PASSWORD@HOST, or smtp://HOST:PORT?tls=required. Without it, no mail is sent";
     MAIL_FROM = "", false, "Who mail is from; required with an SMTP URL";
+    TRUSTED_PROXIES = "", false, "CIDR ranges, separated by commas, whose X-Forwarded-For is believed";
     LOG_FORMAT = "text", false, "text or json";
     LOG = "info", false, "What to log, such as info or info,spile_delivery=debug";
 }

@@ -44,11 +44,11 @@ pub fn delivery_badge(status: DeliveryStatus) -> AnyView {
     }
 }
 
-pub fn endpoint_badge(endpoint: &Endpoint) -> AnyView {
+pub fn endpoint_badge(endpoint: &Endpoint, last_attempt_failed: bool) -> AnyView {
     let by_hand = endpoint.status_reason == Some(model::StatusReason::Manual);
     match endpoint.status {
         EndpointStatus::Enabled if endpoint.failing_since.is_some() => badge(Tone::Warning, "Failing"),
-        EndpointStatus::Enabled => badge(Tone::Good, "Enabled"),
+        EndpointStatus::Enabled => badge(if last_attempt_failed { Tone::Warning } else { Tone::Good }, "Enabled"),
         EndpointStatus::Disabled => badge(if by_hand { Tone::Plain } else { Tone::Bad }, "Disabled"),
         EndpointStatus::Suspended => badge(Tone::Bad, "Suspended"),
     }

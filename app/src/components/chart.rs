@@ -45,6 +45,10 @@ pub fn outcome_chart(chart: Chart) -> AnyView {
     let [failed, pending, succeeded] = stacked(&bars, 1, 2.0);
     let mut all = Counts::default();
     chart.bars.iter().for_each(|bar| all += *bar);
+    // The counts trail the rows by a moment, and a chart of nothing would contradict them.
+    if all.succeeded + all.pending + all.failed == 0 {
+        return ().into_any();
+    }
     let start_of = move |place: usize| chart.start + HOUR * chart.hours_a_bar * place as u32;
     let total = |class: &'static str, name: &'static str, count: i64| view! { <div class=class><dt>{name}</dt><dd>{number(count)}</dd></div> };
     let tip = |(place, [failed, pending, succeeded]): (usize, [i64; 3])| {

@@ -25,17 +25,18 @@ pub fn OwnAudit() -> impl IntoView {
 
 #[component]
 pub fn Audit() -> impl IntoView {
-    load(&["cursor"], load_audit).show(|page| log("Who changed or sent what, in the console or with a key.", page))
+    load(&["cursor"], load_audit)
+        .show(|page| log("Audit log", "Who changed or sent what, in the console or with a key.", page))
 }
 
-pub fn log(about: &'static str, page: Page<AuditEntry>) -> AnyView {
+pub fn log(title: &'static str, about: &'static str, page: Page<AuditEntry>) -> AnyView {
     let next = next_after(&page, |entry| entry.id);
     let list = if page.rows.is_empty() {
         view! { <Empty icon=icons::LIST title="Nothing yet" text="Each change and each send by hand is recorded here." /> }.into_any()
     } else {
         table("Audit log", &["What", "Who", "App", "When"], page.rows.into_iter().map(row))
     };
-    view! { <Heading title="Audit log" about /> {list} {pager(next)} }.into_any()
+    view! { <Heading title about /> {list} {pager(next)} }.into_any()
 }
 
 fn row(entry: AuditEntry) -> AnyView {

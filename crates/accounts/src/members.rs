@@ -76,6 +76,9 @@ async fn remove(tx: &mut Tx, organization: OrganizationId, user: UserId) -> Resu
         .bind(user)
         .run()
         .await?;
+    // A link that was made for them earlier would let them back in.
+    let sql = "DELETE FROM links WHERE organization_id = $1 AND email = (SELECT email FROM users WHERE id = $2)";
+    tx.query(sql).bind(organization).bind(user).run().await?;
     // An unverified account that opens nothing would only keep its address from being invited again.
     let sql = "DELETE FROM users WHERE id = $1 AND unverified_for IS NOT NULL AND NOT is_operator
                AND NOT EXISTS (SELECT 1 FROM members WHERE user_id = $1)";

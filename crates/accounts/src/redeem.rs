@@ -131,7 +131,11 @@ impl Accounts {
             let message = "You are a member already. This link still works for the person it was made for.";
             return Err(Problem::new(Code::Conflict, message).into());
         }
-        if held != Some(role) {
+        let others =
+            tx.query("SELECT 1 FROM members WHERE organization_id = $1 AND user_id <> $2 AND role = $3 LIMIT 1");
+        let has_another_owner = others.bind(organization).bind(identity.user_id).bind(Role::Owner).exists().await?;
+        // An organization's last owner stays one.
+        if held != Some(role) && (held != Some(Role::Owner) || has_another_owner) {
             let sql = "INSERT INTO members (organization_id, user_id, role) VALUES ($1, $2, $3)
                        ON CONFLICT (organization_id, user_id) DO UPDATE SET role = $3";
             tx.query(sql).bind(organization).bind(identity.user_id).bind(role).run().await?;

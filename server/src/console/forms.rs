@@ -21,7 +21,7 @@ use model::{
 use tower_sessions::Session;
 use url::{Position, Url};
 
-use super::{Peer, wants_html};
+use super::{Client, wants_html};
 use crate::http::{Refusal, Result, read_body};
 
 const RESULT: &str = "result";
@@ -31,7 +31,7 @@ const SIGNED_OUT_FORM_BYTES: usize = 1024;
 pub async fn call(
     State(core): State<Core>,
     session: Session,
-    Extension(peer): Peer,
+    Extension(Client(client)): Extension<Client>,
     request: Request,
 ) -> Result<Response> {
     let (mut parts, body) = request.into_parts();
@@ -43,7 +43,7 @@ pub async fn call(
     let mut form = Vec::new();
     let answer = async {
         form = read_body(body, REQUEST_BYTES).await?.0;
-        let visit = Visit::new(core.clone(), session.clone(), peer.0.ip(), None);
+        let visit = Visit::new(core.clone(), session.clone(), client, None);
         let request = Request::from_parts(parts, form.clone().into());
         let response = leptos_axum::handle_server_fns_with_context(move || provide_context(visit.clone()), request)
             .await
@@ -73,9 +73,12 @@ pub async fn call(
     Ok(Redirect::to(&posted.shown_at).into_response())
 }
 
-pub async fn take_result(core: &Core, session: &Session) -> Option<Posted> {
-    // Removing marks the session as changed, so a page with nothing to show only looks.
-    session.get_value(RESULT).await.ok()??;
-    let sealed = hex::decode(session.remove::<String>(RESULT).await.ok()??).ok()?;
-    core.accounts.vault.open(RESULT.as_bytes(), &sealed).ok()
+pub async fn take_result(core: &Core, session: &Session, path: &str) -> Option<Posted> {
+    let sealed = hex::decode(session.get::<String>(RESULT).await.ok()??).ok()?;
+    let posted: Posted = core.accounts.vault.open(RESULT.as_bytes(), &sealed).ok()?;
+    // Another page, as in another tab, leaves it for the one that it belongs to.
+    if posted.shown_at.split('?').next() != Some(path) {
+        return None;
+    }
+    session.remove_value(RESULT).await.ok().map(|_| posted)
 }

@@ -1,21 +1,24 @@
 //! Serves the console: its pages, its server functions and its assets.
 
 mod assets;
+mod client;
 mod forms;
 
-use std::net::SocketAddr;
-
 use crate::Core;
+use std::sync::Arc;
+
 use accounts::SessionStore;
 use app::server::Visit;
 use axum::{
     Extension, Router,
-    extract::{ConnectInfo, Request, State},
+    extract::{Request, State},
     http::{HeaderMap, HeaderValue, Method, StatusCode, header},
-    middleware::map_response,
+    middleware::{map_request_with_state, map_response},
     response::{IntoResponse, Response},
     routing::post,
 };
+use client::Client;
+use ipnet::IpNet;
 use leptos::prelude::provide_context;
 use model::Problem;
 use tower_http::csrf::CsrfLayer;
@@ -23,7 +26,7 @@ use tower_sessions::{Expiry, Session, SessionManagerLayer, cookie::SameSite};
 
 use crate::http::{Refusal, Result};
 
-pub fn router(core: &Core) -> Router {
+pub fn router(core: &Core, trusted_proxies: Arc<[IpNet]>) -> Router {
     // It fails only if another node in this process has done it already.
     let _ = any_spawner::Executor::init_tokio();
     let public_url = &core.accounts.public_url;
@@ -40,6 +43,7 @@ pub fn router(core: &Core) -> Router {
         .fallback(page)
         .layer(sessions)
         .layer(same_origin)
+        .layer(map_request_with_state(trusted_proxies, client::identify))
         .layer(map_response(private))
         .with_state(core.clone())
         .merge(assets::router())
@@ -52,17 +56,20 @@ fn wants_html(headers: &HeaderMap) -> bool {
         .is_some_and(|accept| accept.contains("text/html"))
 }
 
-type Peer = Extension<ConnectInfo<SocketAddr>>;
-
-async fn page(State(core): State<Core>, session: Session, Extension(peer): Peer, request: Request) -> Result<Response> {
+async fn page(
+    State(core): State<Core>,
+    session: Session,
+    Extension(Client(client)): Extension<Client>,
+    request: Request,
+) -> Result<Response> {
     let no_route = Refusal(Problem::not_found("route"));
     let in_api = ["/v1", "/platform"].iter().any(|api| request.uri().path().starts_with(api));
     if in_api || ![Method::GET, Method::HEAD].contains(request.method()) {
         return Err(no_route);
     }
     let for_browser = wants_html(request.headers());
-    let posted = forms::take_result(&core, &session).await;
-    let visit = Visit::new(core, session, peer.0.ip(), posted);
+    let posted = forms::take_result(&core, &session, request.uri().path()).await;
+    let visit = Visit::new(core, session, client, posted);
     let render = leptos_axum::render_app_async_with_context(
         move || provide_context(visit.clone()),
         || app::document(assets::PREFIX),

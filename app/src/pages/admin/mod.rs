@@ -26,6 +26,7 @@ async fn load_installation_log(params: Params) -> Answer<Page<AuditEntry>> {
 pub fn InstallationLog() -> impl IntoView {
     load(&["cursor"], load_installation_log).show(|page| {
         super::audit::log(
+            "Operators' log",
             "Changes to operators, platform keys and event types. Each organization has a log of its own.",
             page,
         )

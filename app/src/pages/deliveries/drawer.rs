@@ -46,7 +46,7 @@ fn drawer(DeliveryDrawer { standing, delivery, attempts, endpoint, public_url }:
         ("Delivery", Some(id_chip(delivery.id))),
         ("Event", Some(id_chip(delivery.event_id))),
         ("Current URL", Some(view! { <span class="url">{endpoint.notification_url.clone()}</span> }.into_any())),
-        ("Current endpoint status", Some(endpoint_badge(&endpoint))),
+        ("Current endpoint status", Some(endpoint_badge(&endpoint, false))),
         ("Created", Some(exact(delivery.created_at))),
         ("Next attempt", delivery.next_attempt_at.map(|at| view! { {exact(at)} " (" {due(at)} ")" }.into_any())),
         ("Delivered by", delivery.superseded_by.map(other)),
@@ -123,7 +123,7 @@ fn attempt(attempt: AttemptMetadata) -> AnyView {
                 <span class="soft when">{exact(attempt.attempted_at)}</span>
             </div>
             <p class="url soft">{attempt.url}</p>
-            {attempt.error_code.map(|code| view! { <p class="soft"><code>{code.as_str()}</code></p> })}
+            {attempt.error_code.map(|code| view! { <p class="soft">{code.summary()} " · " <code>{code.as_str()}</code></p> })}
         </li>
     }
     .into_any()

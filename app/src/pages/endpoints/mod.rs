@@ -77,7 +77,7 @@ fn row(
                 <p class="soft clipped">{about}</p>
                 {id_chip(id)}
             </td>
-            <td>{endpoint_badge(&endpoint)}{reason(&endpoint, last_attempt_failed)}</td>
+            <td>{endpoint_badge(&endpoint, last_attempt_failed)}{reason(&endpoint, last_attempt_failed)}</td>
             <td>{sparkline(&hours)}</td>
             <td class="number" data-label="Failure rate">{rate}</td>
             <td class="number" data-label="Backlog">{number(backlog)}</td>

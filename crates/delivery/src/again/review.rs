@@ -54,11 +54,13 @@ impl Webhooks {
                 Ok(self.accounts.vault.sign(&binding(access, id), &token)?)
             }
         };
-        let listed = targets.iter().filter(|_| targets.len() <= REPLAY_TARGETS);
-        let listed: HashMap<EndpointId, _> = listed.map(|one| (one.target.endpoint.id, one.skipped)).collect();
+        let listed: HashMap<EndpointId, _> = targets.iter().map(|one| (one.target.endpoint.id, one.skipped)).collect();
         let (mut targets, mut others): (Vec<EndpointReview>, Vec<_>) =
             self.fates(&event).await?.into_iter().partition(|endpoint| listed.contains_key(&endpoint.id));
         targets.iter_mut().for_each(|endpoint| endpoint.skipped = listed[&endpoint.id]);
+        if targets.len() > REPLAY_TARGETS {
+            targets.clear();
+        }
         targets.sort_by_key(|endpoint| endpoint.skipped.is_some());
         others.retain(|endpoint| {
             !matches!(endpoint.fate, model::Fate::Sent { status: model::DeliveryStatus::Succeeded, .. })
