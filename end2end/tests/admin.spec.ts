@@ -100,7 +100,28 @@ test('an operator keeps event types and platform keys, and the log says so', asy
   await expect(page.getByRole('heading', { name: 'No keys yet' })).toBeVisible();
   await expect(() => expect(platform.send('GET', '/organizations')).rejects.toThrow('401')).toPass({ timeout: 15_000 });
 
-  await reader.go("Operators' log", 'Audit log');
+  await reader.go("Operators' log");
   await expect(reader.rows('Audit log')).toContainText([/Revoked.*operator@example\.com/, /Saved an event type.*invoice\.paid/]);
+  await reader.expectAccessible();
+});
+
+test('an operator creates a location and pauses it', async ({ origin, page, reader }) => {
+  await reader.open(`${origin}/admin/locations`);
+  await page.getByRole('link', { name: 'Go to Organizations' }).click();
+  await reader.expectHeading('Organizations');
+  await reader.press('Create organization');
+  await reader.fill({ Name: 'Harbour' });
+  await reader.press('Create organization');
+  await expect(reader.rows('Organizations')).toContainText(['Harbour']);
+  await reader.press('Create location');
+  await reader.fill({ Name: 'Quayside' });
+  await reader.expectAccessible();
+  await reader.press('Create location');
+  await expect(reader.rows('Locations')).toContainText([/Quayside.*Harbour.*Active/]);
+
+  await reader.press('Edit');
+  await page.getByLabel('Status', { exact: true }).selectOption('paused');
+  await reader.press('Save');
+  await expect(reader.rows('Locations')).toContainText(['Paused']);
   await reader.expectAccessible();
 });

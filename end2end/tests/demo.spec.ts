@@ -30,3 +30,9 @@ test('the printed link leads to deliveries, and the printed curl line adds one',
   }
   expect(shown.join()).toContain(event);
 });
+
+test("the merchant's link leads to a location whose orders the partner takes", async ({ demo, page, reader }) => {
+  await reader.signIn(await demo.printed(/Be the merchant +(\S+)\n/));
+  await page.getByRole('link', { name: 'Location settings' }).click();
+  await expect(page.getByRole('listitem').filter({ hasText: 'Counter POS' })).toContainText('Takes the orders');
+});
