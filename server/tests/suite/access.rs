@@ -7,6 +7,9 @@ on_both_databases!(
     a_missing_scope_gets_403,
     a_suspended_app_can_read_and_disable_and_nothing_else,
     a_key_opens_only_its_own_api_until_it_is_revoked,
+    a_location_and_its_orders_are_404_without_a_grant_or_in_the_other_environment,
+    a_location_needs_the_scope_in_both_the_app_and_its_grant,
+    a_suspended_app_can_only_read_a_location_and_its_orders,
 );
 
 type Call = (&'static str, String, Value);
@@ -120,4 +123,82 @@ async fn a_key_opens_only_its_own_api_until_it_is_revoked(mut world: World) {
     partner.get("/me").await.ok();
     platform.delete(&key).await.ok();
     partner.get("/me").await.refused(401, "UNAUTHORIZED");
+}
+
+/// Every call about a location or its orders, with the scope that it needs. They succeed in this order.
+async fn calls_about(shop: &Shop) -> Vec<(&'static str, Call)> {
+    let receiver = Receiver::answering(Reply::Status(200)).await;
+    let (denied, cancelled) = (shop.place().await, shop.place().await);
+    shop.partner.subscribe(&receiver.url(), &["order.validation_requested"]).await;
+    let order = shop.place().await;
+    let step = |order: &str, step: &str, body| ("orders:write", ("POST", format!("/orders/{order}/{step}"), body));
+    vec![
+        ("locations:read", ("GET", shop.path.clone(), json!({}))),
+        ("locations:read", ("GET", shop.menu(), json!({}))),
+        ("menus:write", ("PUT", shop.menu(), json!({"items": []}))),
+        ("connections:write", ("DELETE", shop.connection(), json!({}))),
+        ("connections:write", ("POST", shop.connection(), json!({}))),
+        ("orders:read", ("GET", format!("/orders/{order}"), json!({}))),
+        step(&order, "validation", json!({"valid": true})),
+        step(&order, "accept", json!({})),
+        step(&order, "resend", json!({})),
+        step(&order, "ready", json!({})),
+        step(&order, "complete", json!({})),
+        step(&denied, "deny", json!({})),
+        step(&cancelled, "cancel", json!({})),
+    ]
+}
+
+async fn a_location_and_its_orders_are_404_without_a_grant_or_in_the_other_environment(mut world: World) {
+    let platform = world.start().await;
+    let sandbox = platform.shop().await;
+    let live = platform.key_for(&sandbox.partner.app_id, "live").await.shop().await;
+    let find_nothing = async |stranger: &Partner, shop: &Shop, calls: &[(&str, Call)]| {
+        for (_, call) in calls {
+            make(stranger, call).await.refused(404, "NOT_FOUND");
+        }
+        stranger.get(&shop.connection()).await.refused(404, "NOT_FOUND");
+        for list in ["/locations", "/orders", "/orders?since=0"] {
+            assert!(!json!(stranger.list(list).await).to_string().contains(&shop.id), "{list}");
+        }
+    };
+    let (of_sandbox, of_live) = (calls_about(&sandbox).await, calls_about(&live).await);
+    find_nothing(&platform.partner_with(EVERY_SCOPE).await, &sandbox, &of_sandbox).await;
+    find_nothing(&live.partner, &sandbox, &of_sandbox).await;
+    find_nothing(&sandbox.partner, &live, &of_live).await;
+    for (_, call) in &of_live {
+        make(&live.partner, call).await.ok();
+    }
+    assert_eq!(sandbox.partner.ids("/locations").await, [&*sandbox.id]);
+    sandbox.revoke(&sandbox.partner).await;
+    find_nothing(&sandbox.partner, &sandbox, &of_sandbox).await;
+}
+
+async fn a_location_needs_the_scope_in_both_the_app_and_its_grant(mut world: World) {
+    let shop = world.start().await.shop().await;
+    let partner = &shop.partner;
+    for (scope, call) in &calls_about(&shop).await {
+        let others = json!({"scopes": EVERY_SCOPE.iter().filter(|other| *other != scope).collect::<Vec<_>>()});
+        partner.change_app(others.clone()).await;
+        make(partner, call).await.refused(403, "INSUFFICIENT_SCOPE").saying("does not hold");
+        partner.change_app(json!({"scopes": EVERY_SCOPE})).await;
+        shop.grant(partner, others).await.ok();
+        make(partner, call).await.refused(403, "INSUFFICIENT_SCOPE").saying("grant does not cover");
+        shop.grant(partner, json!({"scopes": [scope]})).await.ok();
+        make(partner, call).await.ok();
+    }
+}
+
+async fn a_suspended_app_can_only_read_a_location_and_its_orders(mut world: World) {
+    let shop = world.start().await.shop().await;
+    let calls = calls_about(&shop).await;
+    shop.partner.change_app(json!({"status": "suspended"})).await;
+    for (_, call) in &calls {
+        let answer = make(&shop.partner, call).await;
+        if call.0 == "GET" {
+            answer.ok();
+        } else {
+            answer.refused(403, "APP_SUSPENDED");
+        }
+    }
 }

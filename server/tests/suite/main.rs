@@ -14,6 +14,7 @@ mod idempotency;
 mod limits;
 mod lists;
 mod nodes;
+mod orders;
 mod publishing;
 mod retries;
 mod routing;

@@ -26,6 +26,10 @@ const CHANGE: Needs = App { developer: true, scope: Some("webhooks:write"), whil
 const DISABLE: Needs = App { developer: true, scope: Some("webhooks:write"), while_suspended: true };
 const CREATE_KEYS: Needs = App { developer: true, scope: None, while_suspended: false };
 const REVOKE_KEYS: Needs = App { developer: true, scope: None, while_suspended: true };
+const READ_ORDERS: Needs = App { developer: false, scope: Some("orders:read"), while_suspended: true };
+const CHANGE_ORDERS: Needs = App { developer: true, scope: Some("orders:write"), while_suspended: false };
+/// The merchant's role counts, and nothing about an app.
+const CHANGE_LOCATION: Needs = App { developer: true, scope: None, while_suspended: true };
 
 /// The app and environment go with every call. A `$name` is something on the [`Stage`](super::stage::Stage).
 pub const FUNCTIONS: &[(&str, Needs, &str)] = &[
@@ -65,6 +69,25 @@ pub const FUNCTIONS: &[(&str, Needs, &str)] = &[
     ("load_keys", Member, ""),
     ("create_key", CREATE_KEYS, "name=Another"),
     ("revoke_key", REVOKE_KEYS, "id=$key"),
+    ("load_test_orders", Member, "location=$location"),
+    ("load_order", READ_ORDERS, "order=$order"),
+    ("create_sandbox_location", CHANGE_ORDERS, ""),
+    ("create_test_order", CHANGE_ORDERS, "location=$location&once=first"),
+    ("mark_paid", CHANGE_ORDERS, "id=$order"),
+    ("cancel_as_customer", CHANGE_ORDERS, "id=$order"),
+    ("load_locations", SignIn, ""),
+    ("load_location_settings", Member, "location=$location"),
+    ("load_consent", Member, "location=$location&id=$other_app"),
+    ("grant_app", CHANGE_LOCATION, "location=$location&app=$other_app&consented=orders:read"),
+    ("choose_receiver", CHANGE_LOCATION, "location=$location&app=$other_app"),
+    ("revoke_app", CHANGE_LOCATION, "location=$location&app=$other_app"),
+    ("add_printer", CHANGE_LOCATION, "location=$location&name=Bar"),
+    ("replace_printer_url", CHANGE_LOCATION, "location=$location&id=$printer"),
+    ("remove_printer", CHANGE_LOCATION, "location=$location&id=$printer"),
+    ("set_stock", CHANGE_LOCATION, "location=$location&item=focaccia&in_stock=false"),
+    ("load_all_locations", Operator, ""),
+    ("create_location", Operator, "organization=$organization&name=Another"),
+    ("edit_location", Operator, "id=$location&name=Renamed&status=paused"),
     ("load_queue_health", Operator, ""),
     ("load_installation_log", Operator, ""),
     ("load_organizations", Operator, ""),

@@ -17,14 +17,18 @@ async fn every_page_is_private_holds_no_marker_and_shows_markup_as_text(mut worl
     let partner = &stage.partner;
     let owner = world.member(partner, "owner@example.com", "owner").await;
     let stranger = world.member(&platform.partner().await, "stranger@example.com", "owner").await;
-    let [organization, endpoint, event, delivery] =
-        ["organization", "endpoint", "event", "delivery"].map(|name| stage.names.text(name));
+    let [organization, endpoint, event, delivery, location, order, app] =
+        ["organization", "endpoint", "event", "delivery", "location", "order", "app"]
+            .map(|name| stage.names.text(name));
     partner.change_app(json!({"name": MARKUP})).await;
     let url = format!("{}?{MARKUP}", stage.receiver.url());
     let edit = json!({"id": endpoint, "notification_url": url, "description": MARKUP, "event_types[0]": "*"});
     owner.call("edit_endpoint", edit).await.ok();
     owner.call("create_key", json!({"name": MARKUP})).await.ok();
     operator.call("create_organization", json!({"name": MARKUP})).await.ok();
+    let menu = json!({"items": [{"id": MARKUP, "name": MARKUP, "price": 1}]});
+    platform.put(&format!("/locations/{location}/menu"), menu).await.ok();
+    owner.call("add_printer", json!({"location": location, "name": MARKUP})).await.ok();
 
     let of_the_app = [
         "/webhooks/endpoints",
@@ -37,12 +41,17 @@ async fn every_page_is_private_holds_no_marker_and_shows_markup_as_text(mut worl
         &format!("/webhooks/events/{event}"),
         "/webhooks/guide",
         "/keys",
+        "/test-orders",
+        "/test-orders?dialog=create",
+        &format!("/orders/{order}"),
     ];
     let of_the_organization = ["members", "audit"].map(|page| format!("/organizations/{organization}/{page}"));
-    let of_members: Vec<_> = of_the_app.map(|path| partner.page(path)).into_iter().chain(of_the_organization).collect();
-    let of_operators =
-        ["", "/organizations", "/apps", "/event-types", "/keys", "/audit"].map(|page| format!("/admin{page}"));
-    let of_anyone = ["/developers", "/account"].map(String::from);
+    let of_the_location = ["", "?dialog=grant", &format!("?dialog=consent&id={app}"), "?dialog=add-printer"]
+        .map(|dialog| format!("/locations/{location}/settings/integrations{dialog}"));
+    let of_members = [&of_the_app.map(|path| partner.page(path))[..], &of_the_organization, &of_the_location].concat();
+    let of_operators = ["", "/organizations", "/apps", "/locations", "/event-types", "/keys", "/audit"]
+        .map(|page| format!("/admin{page}"));
+    let of_anyone = ["/developers", "/account", "/locations"].map(String::from);
 
     let mut showing_markup = 0;
     for (reader, paths) in [(&owner, &of_members[..]), (&owner, &of_anyone), (&operator, &of_operators)] {

@@ -11,6 +11,7 @@ on_both_databases!(
     a_new_password_ends_other_sessions,
     a_reset_by_mail_or_by_command_is_good_once_and_ends_every_session,
 );
+only_on!(Sqlite: the_throttle_on_a_client_believes_only_trusted_proxies);
 
 const EMAIL: &str = "member@example.com";
 const NEW_PASSWORD: &str = "another long password";
@@ -112,4 +113,27 @@ async fn a_reset_by_mail_or_by_command_is_good_once_and_ends_every_session(mut w
     world.clock.advance(Duration::from_secs(3601));
     old.redeem(&late, NEW_PASSWORD).await.refused(410, "EXPIRED");
     assert!(mailbox.is_empty());
+}
+
+async fn the_throttle_on_a_client_believes_only_trusted_proxies(mut world: World) {
+    world.start().await;
+    world.clock.stop();
+    let browser = world.browser();
+    let guess = async |forwarded_for: &str| {
+        let email = format!("{}@example.com", rand::random::<u64>());
+        browser.with_header("x-forwarded-for", forwarded_for).sign_in(&email, "wrong").await.status
+    };
+    for number in 0..50 {
+        assert_eq!(guess(&format!("192.0.2.{number}")).await, 401);
+    }
+    assert_eq!(guess("192.0.2.200").await, 429);
+
+    // 127.0.0.1 has now used up its guesses. The other addresses only ever appear in the header.
+    world.set(&settings::TRUSTED_PROXIES, "127.0.0.1/32");
+    world.restart().await;
+    assert_eq!(guess("192.0.2.200").await, 401);
+    assert_eq!(guess("127.0.0.1, 192.0.2.200").await, 401);
+    assert_eq!(guess("unknown").await, 429);
+    assert_eq!(guess("192.0.2.200, unknown").await, 429);
+    assert_eq!(guess("192.0.2.200, 127.0.0.1").await, 401);
 }

@@ -69,7 +69,9 @@ async fn call_everything_as(callers: &[Caller], mut world: World) {
             };
             browser.at(&stage.partner)
         };
-        let effects = async || (world.database.count("audit").await, stage.receiver.count());
+        let effects = async || {
+            (world.database.count("audit").await, world.database.count("events").await, stage.requests_sent().await)
+        };
         let mut browser = enter().await;
         for &(function, needs, row) in FUNCTIONS {
             let (cookie, before) = (browser.cookie(), effects().await);

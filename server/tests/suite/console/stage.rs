@@ -19,7 +19,9 @@ pub struct Stage {
 
 impl Stage {
     pub async fn set(world: &World, platform: &Platform) -> Stage {
-        let partner = platform.partner().await;
+        let shop = platform.shop().await;
+        let (partner, order, merchant) = (shop.partner.clone(), shop.place().await, shop.owner(world).await);
+        let printer_url = merchant.call("add_printer", json!({"name": "Kitchen"})).await.ok()["detail"].text("secret");
         let (endpoint, receiver) = partner.endpoint_answering(Reply::with_body(500, "", RESPONSE.as_bytes())).await;
         let data = with(partner.event("order.created")["data"].clone(), json!({"note": PAYLOAD}));
         let event = partner.publish_data("order.created", &data.to_string()).await.accepted().remove(0);
@@ -43,6 +45,10 @@ impl Stage {
             "endpoint": endpoint.id,
             "endpoint_to_disable": spare("disable").await,
             "endpoint_to_delete": spare("delete").await,
+            "location": shop.id,
+            "order": order,
+            "printer": merchant.call("load_location_settings", json!({})).await.ok()["printers"][0]["id"],
+            "other_app": shop.onlooker().await.app_id,
             "url": receiver.url(),
             "new_url": format!("{}/new", receiver.url()),
             "event": event,
@@ -58,7 +64,8 @@ impl Stage {
             "operator": OPERATOR,
             "password": PASSWORD,
         });
-        let secrets = [PAYLOAD, RESPONSE, "$argon2", &endpoint.secret, &partner.key, &platform.key];
+        let secrets =
+            [PAYLOAD, RESPONSE, CUSTOMER, "$argon2", &printer_url, &endpoint.secret, &partner.key, &platform.key];
         Stage { markers: secrets.map(String::from).into(), partner, receiver, names }
     }
 
@@ -77,6 +84,12 @@ impl Stage {
             });
         }
         fields
+    }
+
+    /// Without a location's events, which follow in their own time from the calls that emit them.
+    pub async fn requests_sent(&self) -> usize {
+        let requests = self.receiver.received(0).await;
+        requests.iter().filter(|request| !request.body.contains(r#""location_id":"str_"#)).count()
     }
 
     #[track_caller]

@@ -46,6 +46,10 @@ impl Browser {
         Browser { place, ..self.clone() }
     }
 
+    pub fn naming(&self, field: &str, value: &str) -> Browser {
+        Browser { place: with(self.place.clone(), json!({field: value})), ..self.clone() }
+    }
+
     pub fn through(&self, node: &Node) -> Browser {
         Browser { api: self.api.through(node), ..self.clone() }
     }

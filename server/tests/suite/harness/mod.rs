@@ -7,6 +7,7 @@ mod mailbox;
 mod partner;
 mod process;
 mod receiver;
+mod shop;
 mod surroundings;
 mod world;
 
@@ -19,6 +20,7 @@ pub use partner::{ALL_SCOPES, Endpoint, Partner, Platform};
 pub use process::Process;
 pub use receiver::{Receiver, Reply};
 pub use serde_json::{Value, json};
+pub use shop::{CUSTOMER, EVERY_SCOPE, Shop};
 pub use spile::settings;
 pub use world::{World, run};
 
