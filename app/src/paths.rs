@@ -90,7 +90,7 @@ impl Here {
     }
 
     pub fn without_dialog(self) -> Self {
-        self.with("dialog", "").with("id", "")
+        self.with("dialog", "").with("id", "").with("since", "")
     }
 
     /// This page with a dialog open, about the thing that `id` names.

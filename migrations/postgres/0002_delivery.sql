@@ -19,7 +19,12 @@ CREATE TABLE endpoints (
     profile          TEXT NOT NULL,
     description      TEXT,
     -- Encrypted JSON: what an attempt needs and nobody may read back.
-    secrets          BYTEA NOT NULL,
+    secrets          BYTEA,
+    header_names     TEXT NOT NULL DEFAULT '',
+    previous_expires_at BIGINT,
+    -- Deliveries a second, and the Unix microsecond at which the next may begin.
+    rate_limit       BIGINT,
+    next_slot        BIGINT NOT NULL DEFAULT 0,
     status           TEXT NOT NULL,
     status_reason    TEXT,
     suspended_at     BIGINT,
@@ -30,11 +35,14 @@ CREATE TABLE endpoints (
     first_failure_at BIGINT,
     last_failure_at  BIGINT,
     exhausted_events TEXT NOT NULL DEFAULT '',
+    -- 'failing' or 'stopped': what its people were last told, until they are told that it has recovered.
+    alerted          TEXT,
     updated_at       BIGINT NOT NULL,
     -- Gone for every caller; the row stays until its history has been removed.
     deleted          BOOLEAN NOT NULL DEFAULT FALSE
 );
 CREATE INDEX endpoints_by_app ON endpoints (app_id, environment, id);
+CREATE INDEX failing_endpoints ON endpoints (first_failure_at) WHERE first_failure_at IS NOT NULL;
 CREATE INDEX deleted_endpoints ON endpoints (id) WHERE deleted;
 
 -- What an endpoint's status and types became, and when: why an event was not queued for it.
@@ -123,11 +131,36 @@ CREATE TABLE queue (
     attempts    BIGINT NOT NULL DEFAULT 0,
     -- The location whose grant it needs.
     location_id UUID,
+    recovery_id UUID,
     PRIMARY KEY (event_id, endpoint_id)
 ) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 5000);
 CREATE INDEX queue_waiting ON queue (endpoint_id, epoch, due_at) WHERE lease = 0;
 CREATE INDEX queue_by_location ON queue (location_id, endpoint_id) WHERE lease = 0 AND location_id IS NOT NULL;
+CREATE INDEX queue_by_recovery ON queue (recovery_id, due_at) WHERE recovery_id IS NOT NULL;
 CREATE INDEX queue_leased ON queue (lease) WHERE lease <> 0;
+
+CREATE TABLE recoveries (
+    id          UUID PRIMARY KEY,
+    endpoint_id UUID NOT NULL REFERENCES endpoints ON DELETE CASCADE,
+    epoch       BIGINT NOT NULL,
+    -- NULL for one that is limited to failures.
+    since       BIGINT,
+    -- It has yet to look at the events from cursor up to until.
+    cursor      UUID NOT NULL,
+    until       UUID NOT NULL,
+    status      TEXT NOT NULL,
+    -- What its preview counted.
+    failed      BIGINT NOT NULL,
+    missed      BIGINT NOT NULL,
+    pending     BIGINT NOT NULL,
+    -- How many events it has queued or hurried, and how many of those have arrived.
+    taken       BIGINT NOT NULL DEFAULT 0,
+    succeeded   BIGINT NOT NULL DEFAULT 0,
+    -- How many it keeps waiting in the queue.
+    stretch     BIGINT NOT NULL DEFAULT 0
+);
+CREATE INDEX recoveries_by_endpoint ON recoveries (endpoint_id, id);
+CREATE INDEX running_recoveries ON recoveries (id) WHERE status = 'running';
 
 -- expires_at is by the database's own clock.
 CREATE TABLE leases (

@@ -85,6 +85,15 @@ CREATE TABLE quotas (
     expires_at BIGINT NOT NULL
 );
 
+CREATE TABLE outbox (
+    id        BLOB PRIMARY KEY,
+    recipient TEXT NOT NULL,
+    subject   TEXT NOT NULL,
+    body      TEXT NOT NULL,
+    due_at    BIGINT NOT NULL
+);
+CREATE INDEX outbox_by_due ON outbox (due_at, id);
+
 -- organization_id is NULL for what concerns the whole installation.
 CREATE TABLE audit (
     id              BLOB NOT NULL,

@@ -75,7 +75,7 @@ pub fn Input(
     #[prop(optional)] placeholder: Option<&'static str>,
     #[prop(default = "off")] autocomplete: &'static str,
 ) -> impl IntoView {
-    let input = view! { <input type=kind id=control_id(name) name=name aria-describedby=notes_id(name) aria-invalid=is_invalid(name)
+    let input = view! { <input type=kind step=(kind == "datetime-local").then_some("1") id=control_id(name) name=name aria-describedby=notes_id(name) aria-invalid=is_invalid(name)
     value=typed_or(name, value) placeholder=placeholder autocomplete=autocomplete spellcheck="false" /> };
     field(name, label, hint, input.into_any())
 }

@@ -118,7 +118,7 @@ pub fn countdown(until: Time) -> AnyView {
     let now = page_clock().now;
     let text = move || match until.seconds() - now.get().seconds() {
         ..=0 => " You can try again now.".to_owned(),
-        seconds => format!(" Try again in {seconds} s."),
+        seconds => format!(" Try again in {seconds}\u{a0}s."),
     };
     view! { <span role="timer">{text}</span> }.into_any()
 }

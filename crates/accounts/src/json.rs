@@ -41,7 +41,13 @@ pub fn field_problem(path: &str, complaint: impl Display) -> Problem {
     let path = path.trim_start_matches('.');
     let complaint =
         complaint.to_string().replace("expected a sequence", "expected a list").replace("type: map,", "type: object,");
-    let complaint: String = complaint.replace("type: sequence,", "type: list,").chars().take(MESSAGE_CHARS).collect();
+    let complaint: String = complaint
+        .replace("type: sequence,", "type: list,")
+        .replace("expected u32", "expected a whole number, 0 or more")
+        .replace("expected i64", "expected a whole number")
+        .chars()
+        .take(MESSAGE_CHARS)
+        .collect();
     let named = |start: &str| {
         let name = complaint.strip_prefix(start)?.strip_suffix('`')?;
         Some(if path.is_empty() { name.to_owned() } else { format!("{path}.{name}") })

@@ -16,6 +16,7 @@ mod locations;
 mod mail;
 mod members;
 mod organizations;
+mod outbox;
 mod passwords;
 pub mod quota;
 mod redeem;

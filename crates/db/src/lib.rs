@@ -69,6 +69,18 @@ impl Db {
         })
     }
 
+    /// A transaction for one read that must visit a great many rows. It holds up no writer, and in it
+    /// Postgres is free to scan and to hash.
+    pub async fn begin_survey(&self) -> Result<Tx> {
+        const FREE_PLANNER: &str = "BEGIN READ ONLY; SET LOCAL enable_seqscan = on; SET LOCAL enable_bitmapscan = on;
+            SET LOCAL enable_hashjoin = on; SET LOCAL enable_mergejoin = on; SET LOCAL enable_material = on;
+            SET LOCAL plan_cache_mode = force_custom_plan; SET LOCAL work_mem = '128MB'";
+        Ok(match &self.0 {
+            Pools::Sqlite { readers, .. } => Tx::Sqlite(readers.begin().await?),
+            Pools::Postgres(pool) => Tx::Postgres(answered(pool.begin_with(FREE_PLANNER)).await?),
+        })
+    }
+
     pub async fn close(&self) {
         match &self.0 {
             Pools::Sqlite { writer, readers } => {

@@ -61,6 +61,9 @@ impl Webhooks {
         running.loops.spawn(webhooks.clone().dispatch(running.stop.clone()));
         running.repeat("look at the queue", queue::POLL_INTERVAL, |core| async move { core.poll_queue().await });
         running.repeat("end stopped deliveries", SECOND, |core| async move { core.end_stopped_deliveries().await });
+        running.repeat("feed recoveries", SECOND / 4, |core| async move { core.feed_recoveries().await });
+        running.repeat("raise alerts", 2 * SECOND, |core| async move { core.alert_failing_endpoints().await });
+        running.repeat("send mail", SECOND, |core| async move { core.accounts.send_outbox().await });
         running.repeat("fold the tallies", SECOND, |core| async move { core.fold_tallies().await });
         running.repeat("remove deleted endpoints", 2 * SECOND, |core| async move { core.purge_endpoints().await });
         running.repeat("forget what has expired", 60 * SECOND, |core| async move {

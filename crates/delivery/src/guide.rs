@@ -4,7 +4,6 @@ use model::{AppId, EndpointId, Environment, EventId, Id, Profile, ProfileGuide, 
 
 use crate::{
     Core, Event,
-    endpoints::Secrets,
     profile::{self, Signing},
 };
 
@@ -22,6 +21,18 @@ impl Core {
                 "mwhsec_example",
                 "The endpoint is disabled after five different events in a row use up every attempt.",
             ),
+            Profile::Sayren => (
+                "{t}.{body}",
+                "The whole secret, with its prefix.",
+                "whsec_example",
+                "The endpoint is suspended once attempts have failed for 24 hours. A pause of over 3 hours between failures starts the count again.",
+            ),
+            Profile::Standard => (
+                "{event id}.{t}.{body}",
+                "The bytes that the base64 after whsec_ stands for. Any Standard Webhooks library does this for you.",
+                "whsec_YW4gZXhhbXBsZSwgYW5kIG5vIHJlYWwgc2VjcmV0",
+                "The endpoint is disabled after five different events in a row use up every attempt, or at once if it answers 410.",
+            ),
         };
         let (endpoint_id, url) = (
             EndpointId::compose(EXAMPLE_STAMP, 0x5eed_1e55_0dd5_ea75),
@@ -34,9 +45,16 @@ impl Core {
             event_type: model::TEST_EVENT_TYPE.into(),
             data: crate::again::TEST_DATA.into(),
         };
-        let (body, keys) = (profile::body(profile, &event), Secrets { current: secret.into() }.keys());
-        let signing = Signing { endpoint_id, url: &url, keys: &keys, event: &event, at: event.id.created_at() };
-        let headers: String = profile::headers(profile, &signing, &body)
+        let (body, keys) = (profile::body(profile, &event), Vec::from_iter(profile::key(profile, secret)));
+        let signing = Signing {
+            endpoint_id: &endpoint_id.to_string(),
+            url: &url,
+            keys: &keys,
+            event: &event,
+            delivery_id: Id::compose(EXAMPLE_STAMP, 0x0de1_17e2_ed00_0042),
+            at: event.id.created_at(),
+        };
+        let headers: String = profile::headers(profile, signing, &body)
             .iter()
             .map(|(name, value)| format!("{name}: {value}\n"))
             .collect();

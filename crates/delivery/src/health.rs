@@ -5,6 +5,8 @@ use std::time::Duration;
 use model::{EventId, Names, StatusReason, Time};
 
 const EXHAUSTED_EVENTS_TO_DISABLE: usize = 5;
+const FAILURE_TO_SUSPEND: Duration = Duration::from_hours(24);
+const PAUSE_THAT_RESETS: Duration = Duration::from_hours(3);
 /// How long an endpoint fails before it is called failing.
 pub const FAILING_AFTER: Duration = Duration::from_mins(5);
 
@@ -12,6 +14,16 @@ pub const FAILING_AFTER: Duration = Duration::from_mins(5);
 pub enum HealthRule {
     /// Disabled when several different events in a row use up every attempt.
     ExhaustedEvents,
+    /// The same; and disabled at once by a 410.
+    ExhaustedEventsOrGone,
+    /// Suspended once attempts have failed for a day. A long pause between failures starts the count again.
+    DayOfFailure,
+}
+
+impl HealthRule {
+    pub fn stops_at_once(self, response_status: Option<i64>) -> bool {
+        self == HealthRule::ExhaustedEventsOrGone && response_status == Some(410)
+    }
 }
 
 /// What has happened since the last success.
@@ -26,6 +38,7 @@ pub struct Health {
 #[derive(Clone, Copy)]
 pub struct Failure {
     pub at: Time,
+    pub response_status: Option<i64>,
     /// Set if the attempt was that event's last.
     pub exhausted: Option<EventId>,
 }
@@ -33,10 +46,19 @@ pub struct Failure {
 impl Health {
     /// Answers why the endpoint must stop, if it must.
     pub fn fail(&mut self, rule: HealthRule, failure: Failure) -> Option<StatusReason> {
-        self.first_failure_at.get_or_insert(failure.at);
+        if rule == HealthRule::DayOfFailure
+            && self.last_failure_at.is_some_and(|last| failure.at.since(last) > PAUSE_THAT_RESETS)
+        {
+            self.first_failure_at = None;
+        }
+        let first = *self.first_failure_at.get_or_insert(failure.at);
         self.last_failure_at = self.last_failure_at.max(Some(failure.at));
         match rule {
-            HealthRule::ExhaustedEvents => {
+            _ if rule.stops_at_once(failure.response_status) => Some(StatusReason::Gone),
+            HealthRule::DayOfFailure => {
+                (failure.at.since(first) >= FAILURE_TO_SUSPEND).then_some(StatusReason::FailedForADay)
+            }
+            HealthRule::ExhaustedEvents | HealthRule::ExhaustedEventsOrGone => {
                 let event = failure.exhausted?.to_string();
                 self.exhausted_events = self.exhausted_events.iter().chain([&event]).collect();
                 (self.exhausted_events.len() >= EXHAUSTED_EVENTS_TO_DISABLE).then_some(StatusReason::RetriesExhausted)
@@ -52,8 +74,26 @@ mod tests {
     use super::*;
 
     fn exhaust(health: &mut Health, event: u64) -> Option<StatusReason> {
-        let failure = Failure { at: Time::default(), exhausted: Some(EventId::compose(event, 0)) };
+        let failure =
+            Failure { at: Time::default(), response_status: None, exhausted: Some(EventId::compose(event, 0)) };
         health.fail(HealthRule::ExhaustedEvents, failure)
+    }
+
+    #[test]
+    fn a_day_of_failure_suspends_unless_a_pause_of_over_three_hours_broke_it() {
+        let fail = |health: &mut Health, seconds: i64| {
+            health.fail(
+                HealthRule::DayOfFailure,
+                Failure { at: Time::from_millis(seconds * 1000), response_status: None, exhausted: None },
+            )
+        };
+        let mut health = Health::default();
+        for seconds in (0..8).map(|step| step * 3 * 3600).chain([24 * 3600 - 1]) {
+            assert_eq!(fail(&mut health, seconds), None);
+        }
+        assert_eq!(fail(&mut health.clone(), 24 * 3600), Some(StatusReason::FailedForADay));
+        assert_eq!(fail(&mut health.clone(), 27 * 3600 - 1), Some(StatusReason::FailedForADay));
+        assert_eq!(fail(&mut health, 27 * 3600), None);
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! The delivery core: catalogue, endpoints, ledger, queue, sender, health, and sending again.
 
 mod again;
+mod alerts;
 mod background;
 mod catalog;
 mod endpoints;
@@ -10,6 +11,7 @@ mod history;
 mod ledger;
 mod profile;
 mod queue;
+mod recovery;
 mod routing;
 mod search;
 mod sender;
@@ -25,7 +27,7 @@ use tokio_util::task::TaskTracker;
 
 pub use background::Running;
 pub use catalog::{Catalog, CatalogSource, EventType, EventTypeChange};
-pub use endpoints::{CreatedEndpoint, EndpointChange, NewEndpoint, Switch};
+pub use endpoints::{CreatedEndpoint, EndpointChange, Headers, NewEndpoint, Rotation, Switch};
 pub use history::{Attempt, Browse, Delivery, DeliveryDetail, DeliveryFilter, Span};
 pub use ledger::{
     Answers, Audience, Draft, Event, IdempotencyKey, NewEvent, Published, Recipients, Recorded, Recorder,

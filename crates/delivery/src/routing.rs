@@ -30,6 +30,7 @@ pub struct RoutedEndpoint {
     pub profile: Profile,
     pub secrets: Vec<u8>,
     pub status: EndpointStatus,
+    pub rate_limit: Option<i64>,
     epoch: i64,
     stopped_with: Option<ErrorCode>,
 }
@@ -70,7 +71,7 @@ pub const EPOCH: &str = "(endpoints.epoch + (SELECT epoch FROM apps WHERE id = e
 pub type Apps = HashMap<AppId, Arc<RoutedApp>>;
 
 const ENDPOINTS: &str = "
-    SELECT id, app_id, environment, url, event_types, profile, secrets, status, epoch, stopped_with
+    SELECT id, app_id, environment, url, event_types, profile, secrets, status, rate_limit, epoch, stopped_with
     FROM endpoints WHERE NOT deleted AND";
 
 pub async fn apps(conn: Conn<'_>, ids: Vec<AppId>) -> db::Result<Apps> {

@@ -47,6 +47,11 @@ actions! {
     EndpointEnabled = "endpoint.enabled", "Enabled an endpoint";
     EndpointDisabled = "endpoint.disabled", "Disabled an endpoint";
     EndpointDeleted = "endpoint.deleted", "Deleted an endpoint";
+    SecretRotated = "endpoint.secret_rotated", "Rotated a secret";
+    OverlapEnded = "endpoint.overlap_ended", "Ended the old secret early";
+    Redelivered = "delivery.redelivered", "Redelivered a failure";
+    RecoveryStarted = "recovery.started", "Started a recovery";
+    RecoveryCancelled = "recovery.cancelled", "Cancelled a recovery";
     LocationCreated = "location.created", "Created a location";
     LocationUpdated = "location.updated", "Changed a location";
     AppGranted = "grant.saved", "Granted an app";

@@ -10,6 +10,8 @@ text_enum! {
     pub enum Profile {
         #[default]
         Maple = "maple",
+        Sayren = "sayren",
+        Standard = "standard",
     }
 }
 
@@ -17,6 +19,8 @@ impl Profile {
     pub fn label(self) -> &'static str {
         match self {
             Profile::Maple => "Maple",
+            Profile::Sayren => "Sayren",
+            Profile::Standard => "Standard Webhooks",
         }
     }
 }
@@ -34,14 +38,22 @@ text_enum! {
     pub enum StatusReason {
         Manual = "manual",
         RetriesExhausted = "retries_exhausted",
+        Gone = "gone",
+        FailedForADay = "failed_for_24_hours",
     }
 }
 
 impl StatusReason {
+    pub fn status(self) -> EndpointStatus {
+        if self == StatusReason::FailedForADay { EndpointStatus::Suspended } else { EndpointStatus::Disabled }
+    }
+
     pub fn sentence(self) -> &'static str {
         match self {
             StatusReason::Manual => "Disabled by hand.",
             StatusReason::RetriesExhausted => "Disabled after five events in a row used up every attempt.",
+            StatusReason::Gone => "Disabled because it answered 410 Gone.",
+            StatusReason::FailedForADay => "Suspended after its attempts had failed for 24 hours.",
         }
     }
 }
@@ -61,6 +73,13 @@ pub struct Endpoint {
     pub event_types: Names,
     pub profile: Profile,
     pub description: Option<String>,
+    /// The names of its custom headers. Their values are never shown.
+    #[cfg_attr(feature = "server", sqlx(rename = "header_names"))]
+    pub headers: Names,
+    /// Deliveries a second.
+    pub rate_limit: Option<i64>,
+    /// While its previous secret still signs too: when that ends.
+    pub previous_expires_at: Option<Time>,
     pub status: EndpointStatus,
     pub status_reason: Option<StatusReason>,
     /// When its failures began, once they have gone on for five minutes with no success.

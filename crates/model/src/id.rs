@@ -132,6 +132,8 @@ id!(AppId, "app_");
 id!(KeyId, "key_");
 id!(AuditId, "aud_");
 id!(EndpointId, "dws_");
+id!(RecoveryId, "rcv_");
+id!(LetterId, "ltr_");
 id!(LocationId, "str_");
 id!(OrderId, "ord_");
 id!(PrinterId, "prn_");

@@ -21,6 +21,10 @@ pub const NAME_CHARS: usize = 200;
 pub const DESCRIPTION_CHARS: usize = 1000;
 pub const URL_CHARS: usize = 2048;
 pub const ENDPOINTS: usize = 500;
+pub const HEADERS: usize = 20;
+pub const HEADER_VALUE_CHARS: usize = 2048;
+pub const RATE_LIMIT: std::ops::RangeInclusive<i64> = 1..=100_000;
+pub const ROTATION_OVERLAP: Duration = DAY;
 pub const EXCERPT_CHARS: usize = 1024;
 
 pub const PAGE_ROWS: u32 = 100;

@@ -20,6 +20,9 @@ text_enum! {
         Conflict = "CONFLICT",
         IdempotencyConflict = "IDEMPOTENCY_CONFLICT",
         WebhookDisabled = "WEBHOOK_DISABLED",
+        WebhookSuspended = "WEBHOOK_SUSPENDED",
+        DeliveryNotFailed = "DELIVERY_NOT_FAILED",
+        DeliveryAlreadyRedelivered = "DELIVERY_ALREADY_REDELIVERED",
         LocationAlreadyConnected = "LOCATION_ALREADY_CONNECTED",
         LocationNotActive = "LOCATION_NOT_ACTIVE",
         NoOrderReceiver = "NO_ORDER_RECEIVER",
@@ -45,6 +48,9 @@ impl Code {
             Code::Conflict
             | Code::IdempotencyConflict
             | Code::WebhookDisabled
+            | Code::WebhookSuspended
+            | Code::DeliveryNotFailed
+            | Code::DeliveryAlreadyRedelivered
             | Code::LocationAlreadyConnected
             | Code::LocationNotActive
             | Code::NoOrderReceiver

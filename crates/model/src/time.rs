@@ -10,6 +10,8 @@ use std::{
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
+use crate::Problem;
+
 const EXPECTED: &str = "a time as Unix seconds or RFC 3339, such as 2026-09-19T05:20:00Z";
 /// The end of the year 9999. A larger number is most likely milliseconds, given by mistake.
 const LAST_SECOND: f64 = 253_402_300_799.0;
@@ -42,6 +44,17 @@ impl Time {
 
     pub fn utc(self) -> DateTime<Utc> {
         DateTime::from_timestamp_millis(self.0).unwrap_or_default()
+    }
+
+    /// Reads a browser's field for a date and a time, which gives neither a zone nor, as a rule, seconds. It is taken as UTC.
+    pub fn from_field(field: &str, text: &str) -> Result<Time, Problem> {
+        let read = ["", "Z", ":00Z", "T00:00:00Z"].iter().find_map(|rest| format!("{text}{rest}").parse().ok());
+        read.ok_or_else(|| Problem::invalid(field, "Use a date and a time in UTC, such as 2026-09-19T05:20."))
+    }
+
+    /// As such a field holds it.
+    pub fn to_field(self) -> String {
+        self.utc().to_rfc3339_opts(chrono::SecondsFormat::Secs, true).replace('Z', "")
     }
 
     fn from_seconds(seconds: f64) -> Option<Self> {

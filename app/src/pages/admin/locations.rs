@@ -77,7 +77,7 @@ fn row((location, organization): (Location, String)) -> AnyView {
             <td class="lead"><strong>{location.name}</strong><p class="soft">{organization}</p>{id_chip(location.id)}</td>
             <td>{location_badge(location.status)}</td>
             <td>{tag(location.environment.label())}</td>
-            <td>{location.connected_app_id.map_or_else(nothing, id_chip)}</td>
+            <td data-label="Order receiver">{location.connected_app_id.map_or_else(nothing, id_chip)}</td>
             <td class="row-actions">{opener(&Here::now().dialog("edit", location.id), submit("Edit", Look::Small, &None))}</td>
         </tr>
     }

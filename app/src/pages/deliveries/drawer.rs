@@ -3,7 +3,10 @@
 use model::{AttemptMetadata, DeliveryKind, DeliveryMetadata, DeliveryStatus, Endpoint, Right, Standing};
 
 use super::kind_tag;
-use crate::{pages::endpoints::actions::SendTest, prelude::*};
+use crate::{
+    pages::endpoints::{actions::SendTest, recovery::Redeliver},
+    prelude::*,
+};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct DeliveryDrawer {
@@ -62,7 +65,7 @@ fn drawer(DeliveryDrawer { standing, delivery, attempts, endpoint, public_url }:
     view! {
         <p class="summary">{delivery_badge(delivery.status)}<strong>{delivery.event_type.clone()}</strong>{kind_tag(delivery.kind)}</p>
         {meaning(&delivery)}
-        {actions(&standing, &delivery)}
+        {actions(&standing, &endpoint, &delivery)}
         {about}
         <Section title="Attempts">{attempts}</Section>
         <Section title="Content" about="The console shows no payloads or responses. An API key can fetch them.">
@@ -91,7 +94,7 @@ fn meaning(delivery: &DeliveryMetadata) -> AnyView {
     view! { <Note tone>{text}</Note> }.into_any()
 }
 
-fn actions(standing: &Standing, delivery: &DeliveryMetadata) -> AnyView {
+fn actions(standing: &Standing, endpoint: &Endpoint, delivery: &DeliveryMetadata) -> AnyView {
     let (workspace, barred) = (standing.workspace(), barred(standing, Right::CHANGE));
     let back = Here::now().without_dialog().url();
     let again = (delivery.kind == DeliveryKind::Test).then(|| {
@@ -103,9 +106,19 @@ fn actions(standing: &Standing, delivery: &DeliveryMetadata) -> AnyView {
         ];
         action_button(SendTest::PATH, &fields, submit("Send another test", Look::Plain, &barred))
     });
+    let can_redeliver = delivery.status == DeliveryStatus::Failed
+        && delivery.kind != DeliveryKind::Test
+        && delivery.redelivered_as.is_none();
+    let redeliver = can_redeliver.then(|| {
+        let stopped = (endpoint.status != model::EndpointStatus::Enabled).then(|| format!("The endpoint is {}. Enable it first, or use Recover.", endpoint.status));
+        let barred = barred.clone().or(stopped);
+        let fields: [(&str, &dyn std::fmt::Display); 4] =
+            [("workspace", &workspace), ("endpoint", &delivery.endpoint_id), ("id", &delivery.id), (crate::posted::THEN, &back)];
+        view! { {action_button(Redeliver::PATH, &fields, submit("Redeliver", Look::Primary, &barred))} {barred.map(|why| view! { <p class="soft last">{why}</p> })} }
+    });
     let review = (!delivery.event_id.is_test())
         .then(|| view! { <a class="button" href=paths::event(workspace, delivery.event_id)>"Review event"</a> });
-    view! { <div class="actions">{again}{review}</div> }.into_any()
+    view! { <div class="actions">{again}{redeliver}{review}</div> }.into_any()
 }
 
 fn attempt(attempt: AttemptMetadata) -> AnyView {

@@ -3,7 +3,7 @@
 use model::{Endpoint, EndpointStatus, Profile, Right, Standing, TEST_EVENT_TYPE, TypeSummary};
 
 use super::{
-    actions::{DeleteEndpoint, SendTest, SwitchEndpoint},
+    actions::{DeleteEndpoint, EndOverlap, RotateSecret, SendTest, SwitchEndpoint},
     editor,
 };
 use crate::prelude::*;
@@ -54,6 +54,10 @@ pub fn open(name: &str) -> Option<(&'static str, Shape, AnyView)> {
         "create" => ("Create endpoint", Shape::Drawer, load(&[], load_new_endpoint).show(editor::create)),
         "edit" => ("Edit endpoint", Shape::Drawer, about(editor::edit)),
         "test" => ("Test with an event type", Shape::Centred, about(test)),
+        "rotate" => ("Rotate the secret?", Shape::Centred, about(rotate)),
+        "end-overlap" => ("End the old secret now?", Shape::Centred, about(end_overlap)),
+        "recover" => ("Recover missing events", Shape::Centred, super::recovery::dialog()),
+        "redeliver" => ("Redeliver every failure?", Shape::Centred, about(super::recovery::redeliver_form)),
         "disable" => ("Disable this endpoint?", Shape::Centred, about(disable)),
         "delete" => ("Delete this endpoint?", Shape::Centred, about(delete)),
         _ => return None,
@@ -73,6 +77,31 @@ fn test(subject: Subject<Endpoint>) -> AnyView {
             {subject.named()}
             <Select name="event_type" label="Event type" options hint />
             {confirm("Send test", Look::Primary, &barred(&subject.standing, Right::CHANGE))}
+        </Form>
+    }
+    .into_any()
+}
+
+fn rotate(subject: Subject<Endpoint>) -> AnyView {
+    let again = subject.endpoint.previous_expires_at.map(|_| view! { <Note tone=Tone::Warning>"The last rotation has not ended. Its old secret will stop signing at once."</Note> });
+    let maple = (subject.endpoint.profile == Profile::Maple).then_some(" Maple's sample verifier reads only the last signature, which is the old one: if you use it, switch secrets and then end the overlap.");
+    view! {
+        <Form action=RotateSecret::PATH>
+            {subject.named()}
+            {again}
+            <p>"You get a new secret, shown once. For 24 hours each request carries both signatures, so you can switch in your own time." {maple}</p>
+            {confirm("Rotate secret", Look::Primary, &barred(&subject.standing, Right::CHANGE))}
+        </Form>
+    }
+    .into_any()
+}
+
+fn end_overlap(subject: Subject<Endpoint>) -> AnyView {
+    view! {
+        <Form action=EndOverlap::PATH>
+            {subject.named()}
+            <p>"Only the new secret will sign. A receiver that still uses the old one will refuse every request."</p>
+            {confirm("End overlap", Look::Danger, &barred(&subject.standing, Right::CHANGE))}
         </Form>
     }
     .into_any()

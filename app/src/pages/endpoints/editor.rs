@@ -18,6 +18,29 @@ fn shared_fields<E>(subject: &Subject<E>, existing: Option<&Endpoint>) -> AnyVie
         <Input name="notification_url" label="URL" kind="url" value=url placeholder="https://example.com/webhooks" hint="A public https:// address. Redirects are not followed." />
         <TextArea name="description" label="Description (optional)" value=description rows=1 />
         <TypePicker types=subject.types.clone() scopes=subject.standing.app.scopes.clone() chosen />
+        {options(existing)}
+    }
+    .into_any()
+}
+
+/// Folded away until they are in use, or at fault.
+fn options(existing: Option<&Endpoint>) -> AnyView {
+    let (held, rate) = existing.map(|endpoint| (endpoint.headers.clone(), endpoint.rate_limit)).unwrap_or_default();
+    let (in_use, errors) = (!held.is_empty() || rate.is_some(), ["headers", "rate_limit"].map(field_error));
+    let kept = typed("headers[keep][]").map_or(held.clone(), |names| ticked(&names));
+    let keep = |name: &String| {
+        view! { <label class="check"><input type="checkbox" name="headers[keep][]" value=name.clone() checked=kept.has(name) />"Keep the header " <code>{name.clone()}</code></label> }
+    };
+    let hint = "One on each line, as Name: value. Values are never shown again, and are dropped if the URL moves to another origin.";
+    view! {
+        <details class="options" open=move || in_use || errors.iter().any(|error| error().is_some())>
+            <summary>"Custom headers and rate limit"</summary>
+            <div class="form">
+                {held.iter().map(keep).collect_view()}
+                <TextArea name="headers[secret]" label="Add or replace headers" code=true hint />
+                <Input name="rate_limit" label="Rate limit" value=rate.map(|rate| rate.to_string()).unwrap_or_default() hint="Deliveries a second. Leave it empty for no limit." />
+            </div>
+        </details>
     }
     .into_any()
 }

@@ -4,6 +4,7 @@ pub mod actions;
 mod dialogs;
 mod editor;
 mod picker;
+pub mod recovery;
 
 use actions::{SendTest, SwitchEndpoint};
 use model::{Endpoint, EndpointGlance, EndpointStatus, Right, Standing};
@@ -14,13 +15,18 @@ use crate::prelude::*;
 pub struct EndpointsPage {
     standing: Standing,
     endpoints: Vec<EndpointGlance>,
+    recoveries: Vec<model::Recovery>,
 }
 
 #[server(prefix = "/console", endpoint = "load_endpoints", input = Json)]
 async fn load_endpoints(params: Params) -> Answer<EndpointsPage> {
     let visit = visit();
     let access = visit.access(params.workspace()?).await?;
-    Ok(EndpointsPage { endpoints: visit.endpoints_at_a_glance(&access).await?, standing: Standing::clone(&access) })
+    Ok(EndpointsPage {
+        recoveries: visit.recent_recoveries(&access).await?,
+        endpoints: visit.endpoints_at_a_glance(&access).await?,
+        standing: Standing::clone(&access),
+    })
 }
 
 #[component]
@@ -28,7 +34,9 @@ pub fn Endpoints() -> impl IntoView {
     view! { {load(&[], load_endpoints).live().show(page)} {dialogs(dialogs::open)} }
 }
 
-fn page(EndpointsPage { standing, endpoints }: EndpointsPage) -> AnyView {
+fn page(EndpointsPage { standing, endpoints, recoveries }: EndpointsPage) -> AnyView {
+    let recoveries =
+        recoveries.into_iter().map(|recovery| recovery::progress(&standing, recovery, &endpoints)).collect_view();
     let barred = barred(&standing, Right::CHANGE);
     let create = |look| opener(&Here::now().dialog("create", ""), submit("Create endpoint", look, &barred));
     let (action, list) = if endpoints.is_empty() {
@@ -45,6 +53,7 @@ fn page(EndpointsPage { standing, endpoints }: EndpointsPage) -> AnyView {
     view! {
         <Heading title="Endpoints" about="Where this app's events are sent, and how each destination is doing.">{action}</Heading>
         {why_barred(&barred)}
+        {recoveries}
         {list}
     }
     .into_any()
@@ -69,6 +78,13 @@ fn row(
         many => format!("{} and {} more", many.first().map_or("", String::as_str), many.len().saturating_sub(1)),
     };
     let about = endpoint.description.iter().map(String::as_str).chain([types.as_str()]).collect::<Vec<_>>().join(" · ");
+    let in_trouble = endpoint.status != EndpointStatus::Enabled || endpoint.failing_since.is_some();
+    let recover = in_trouble.then(|| {
+        opener(&Here::now().dialog("recover", id), submit("Recover", Look::Small, &barred(standing, Right::CHANGE)))
+    });
+    let overlap = endpoint
+        .previous_expires_at
+        .map(|until| view! { <p class="soft">"The old secret stops signing " {due(until)}</p> });
     let test = submit("Send test", Look::Small, &barred(standing, Right::CHANGE));
     view! {
         <tr>
@@ -76,6 +92,7 @@ fn row(
                 <a class="url" href=paths::deliveries_to(workspace, id)>{endpoint.notification_url.clone()}</a>
                 <p class="soft clipped">{about}</p>
                 {id_chip(id)}
+                {overlap}
             </td>
             <td>{endpoint_badge(&endpoint, last_attempt_failed)}{reason(&endpoint, last_attempt_failed)}</td>
             <td>{sparkline(&hours)}</td>
@@ -83,6 +100,7 @@ fn row(
             <td class="number" data-label="Backlog">{number(backlog)}</td>
             <td class="row-actions">
                 <div class="actions end">
+                    {recover}
                     {action_button(SendTest::PATH, &[("workspace", &workspace), ("id", &id)], test)}
                     {menu(standing, &endpoint)}
                 </div>
@@ -107,12 +125,21 @@ fn menu(standing: &Standing, endpoint: &Endpoint) -> AnyView {
     let item = |dialog: &str, label: &str, right| {
         opener(&Here::now().dialog(dialog, id), submit(label, Look::MenuItem, &barred(standing, right)))
     };
-    let enable = submit("Enable", Look::MenuItem, &barred(standing, Right::CHANGE));
+    let enable = submit(
+        if endpoint.status == EndpointStatus::Suspended { "Resume" } else { "Enable" },
+        Look::MenuItem,
+        &barred(standing, Right::CHANGE),
+    );
     let enable =
         action_button(SwitchEndpoint::PATH, &[("workspace", &workspace), ("id", &id), ("enabled", &true)], enable);
     let items = view! {
         {item("edit", "Edit", Right::CHANGE)}
         {item("test", "Test with an event type", Right::CHANGE)}
+        <hr />
+        {item("recover", "Recover", Right::CHANGE)}
+        {item("redeliver", "Redeliver failed", Right::CHANGE)}
+        {item("rotate", "Rotate secret", Right::CHANGE)}
+        {endpoint.previous_expires_at.map(|_| item("end-overlap", "End overlap", Right::CHANGE))}
         <hr />
         {(endpoint.status != EndpointStatus::Enabled).then_some(enable)}
         {(endpoint.status != EndpointStatus::Disabled).then(|| item("disable", "Disable", Right::DISABLE))}

@@ -49,7 +49,7 @@ fn page(GuidePage { guide, language, verifier, types }: GuidePage) -> AnyView {
     let code = |text: String| Some(view! { <code>{text}</code> }.into_any());
     let gaps: Vec<String> = guide.gaps_in_seconds.iter().map(|gap| length_in_words(*gap)).collect();
     let schedule = format!(
-        "{}, with gaps of {}. Each gap grows by a random 0 to 10%.",
+        "{}, with gaps of {}. Each gap grows by a random 0 to 10%, and Retry-After on a 429 or 503 can lengthen it by up to an hour.",
         counted(gaps.len() as i64 + 1, "attempt"),
         gaps.join(", ")
     );
@@ -58,8 +58,17 @@ fn page(GuidePage { guide, language, verifier, types }: GuidePage) -> AnyView {
         ("Signed text", code(guide.signed)),
         ("Key", Some(guide.key.into_any())),
         ("The example's secret", code(guide.example_secret)),
-        ("The example's endpoint id", code(guide.example_endpoint.to_string())),
-        ("The example's URL", code(guide.example_url)),
+        (
+            "The example's endpoint id",
+            code(guide.example_endpoint.to_string()).filter(|_| guide.profile == Profile::Maple),
+        ),
+        ("The example's URL", code(guide.example_url).filter(|_| guide.profile == Profile::Maple)),
+        (
+            "Rotation",
+            Some(
+                "For 24 hours after a rotation there are two signatures, the new one first. Accept either.".into_any(),
+            ),
+        ),
     ]);
     let delivery = facts([
         (
@@ -77,6 +86,7 @@ fn page(GuidePage { guide, language, verifier, types }: GuidePage) -> AnyView {
                     .into_any(),
             ),
         ),
+        ("Late orders", types.iter().any(|known| known.name == model::event_type::ORDER_NOTIFICATION).then(|| "Retries and replays of order.notification outlast the time to decide. Read the order before you act on a late one.".into_any())),
         ("Order", Some("Not promised. Where it matters, read the resource's present state before you act.".into_any())),
     ]);
     let row = |known: TypeSummary| {

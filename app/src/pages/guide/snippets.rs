@@ -18,5 +18,7 @@ macro_rules! in_language {
 pub fn verifier(profile: Profile, language: Language) -> &'static str {
     match profile {
         Profile::Maple => in_language!(language, "maple"),
+        Profile::Sayren => in_language!(language, "sayren"),
+        Profile::Standard => in_language!(language, "standard"),
     }
 }

@@ -58,7 +58,7 @@ async fn create_test_order(workspace: Workspace, location: LocationId, once: Str
     let created = visit.create_test_order(&visit.access(workspace).await?, location, &once).await?;
     Ok(Done::saying(
         "Test order created",
-        created.map_or("It was created once, by the first press.".into(), |id| format!("Its id is {id}.")),
+        created.map_or("It was created once, by the first press.".into(), |id| format!("Its id: {id}")),
     ))
 }
 

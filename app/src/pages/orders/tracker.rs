@@ -18,14 +18,14 @@ async fn load_order(params: Params) -> Answer<(Standing, TrackedOrder)> {
 async fn mark_paid(workspace: Workspace, id: OrderId) -> Answer<Done> {
     let visit = visit();
     visit.call_as_app(&visit.access(workspace).await?, id, orders::Call::Pay, None).await?;
-    Ok(Done::saying("Marked paid", "order.paid is on its way."))
+    Ok(Done::saying("Marked paid", "It emits order.paid."))
 }
 
 #[server(prefix = "/console", endpoint = "cancel_as_customer")]
 async fn cancel_as_customer(workspace: Workspace, id: OrderId) -> Answer<Done> {
     let visit = visit();
     visit.call_as_app(&visit.access(workspace).await?, id, orders::Call::CancelByCustomer, None).await?;
-    Ok(Done::saying("Cancelled as the customer", "order.cancelled is on its way."))
+    Ok(Done::saying("Cancelled as the customer", "It emits order.cancelled."))
 }
 
 #[component]
@@ -50,7 +50,7 @@ fn waiting(order: &TrackedOrder) -> AnyView {
 
 fn validation(order: &TrackedOrder) -> AnyView {
     match (order.state.validation, order.state.reason) {
-        (Validation::Skipped, _) => quiet("Skipped: no endpoint asks for it"),
+        (Validation::Skipped, _) => quiet("Skipped: no endpoint names order.validation_requested"),
         (Validation::Valid, _) => badge(Tone::Good, "Valid"),
         (Validation::Invalid, _) => badge(Tone::Bad, "Invalid"),
         (Validation::Requested, None) => waiting(order),
@@ -82,7 +82,7 @@ fn printing(order: &TrackedOrder) -> AnyView {
     };
     match &order.tickets[..] {
         _ if !order.state.notified => not_reached(order),
-        [] => quiet("No printer"),
+        [] => quiet("No printer: add one in the location's settings"),
         tickets => tickets.iter().map(ticket).collect_view().into_any(),
     }
 }
@@ -94,7 +94,8 @@ fn decision(order: &TrackedOrder) -> AnyView {
         (_, None) => badge(Tone::Good, "Accepted"),
         (_, Some(EndReason::Denied)) => badge(Tone::Bad, "Denied"),
         (_, Some(EndReason::Timeout)) => badge(Tone::Bad, "Timed out"),
-        (_, Some(_)) => badge(Tone::Plain, "Cancelled"),
+        (_, Some(EndReason::StoreCancelled)) => badge(Tone::Plain, "You cancelled it"),
+        (_, Some(_)) => quiet("Overtaken: the customer cancelled"),
     }
 }
 

@@ -16,6 +16,7 @@ use model::{AppId, Code, Problem};
 use parking_lot::Mutex;
 use tokio::sync::{Semaphore, oneshot};
 
+pub use quotas::Sends;
 pub use test::TEST_DATA;
 
 use crate::{
@@ -63,7 +64,7 @@ impl Webhooks {
                 .retry_after(self.longest_attempt().as_secs() as u32 + 1)
                 .into());
         }
-        self.insert_deliveries(&mut tx, &jobs, None, Some(lease.id)).await?;
+        self.insert_deliveries(&mut tx, &jobs.iter().map(Job::entry).collect::<Vec<_>>(), None, Some(lease.id)).await?;
         let webhooks = self.clone();
         let sending = self.attempts.spawn(async move {
             tx.commit().await?;
@@ -88,7 +89,7 @@ impl Webhooks {
             job.target = current;
         }
         let report = match stopped {
-            None => self.attempt(&job.target, &job.event).await,
+            None => self.attempt(&job).await,
             error_code => Report { attempted_at: self.clock.now(), error_code, ..Report::default() },
         };
         let (tell, recorded) = oneshot::channel();

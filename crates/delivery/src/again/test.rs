@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use accounts::{Access, Result};
 use bytes::Bytes;
-use model::{Action, DeliveryKind, EndpointId, EventId, Problem, Right, TEST_EVENT_TYPE, TestResult};
+use model::{Action, DeliveryKind, EndpointId, EventId, Problem, Profile, Right, TEST_EVENT_TYPE, TestResult, covers};
 
 use super::{outcome_unknown, quotas::Sends};
 use crate::{
@@ -21,8 +21,18 @@ impl Webhooks {
     /// Sends `webhook.test`, or the sample of `event_type`. A disabled endpoint can be tested too.
     pub async fn test_endpoint(&self, access: &Access, id: EndpointId, event_type: Option<&str>) -> Result<TestResult> {
         access.require(Right::CHANGE)?;
-        self.own_endpoint(self.db.conn(), access, id, "").await?;
-        let event = self.test_event(access, event_type.map(str::trim).filter(|name| !name.is_empty())).await?;
+        let endpoint = self.own_endpoint(self.db.conn(), access, id, "").await?;
+        let mut event_type = event_type.map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned);
+        // Sayren's receivers know only real types.
+        if event_type.is_none() && endpoint.profile == Profile::Sayren {
+            let visible = self.visible_types(access, None).await?;
+            event_type = endpoint
+                .event_types
+                .iter()
+                .find_map(|pattern| visible.iter().find(|name| covers(pattern, name)))
+                .cloned();
+        }
+        let event = self.test_event(access, event_type.as_deref()).await?;
 
         let mut tx = self.db.begin().await?;
         self.spend_quota(&mut tx, access, Sends::Tests).await?;

@@ -9,7 +9,8 @@ use model::{Action, Problem};
 use super::{Catalog, EventTypeChange, save::save_type};
 
 const RESTAURANT: &[u8] = include_bytes!("../../catalogs/restaurant.json");
-const SHIPPED: [(&str, &[u8]); 2] = [("restaurant", RESTAURANT), ("none", b"[]")];
+const SHIPPED: [(&str, &[u8]); 3] =
+    [("restaurant", RESTAURANT), ("commerce", include_bytes!("../../catalogs/commerce.json")), ("none", b"[]")];
 
 /// The types that Spile emits itself.
 fn emitted_types() -> Vec<EventTypeChange> {

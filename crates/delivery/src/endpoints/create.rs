@@ -5,7 +5,7 @@ use model::{Action, Code, Endpoint, EndpointId, Id, Names, Problem, Profile, Rig
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Secrets, input};
+use super::{Headers, Secrets, headers::checked_headers, input};
 use crate::{Core, profile};
 
 #[derive(Default, Deserialize, ToSchema)]
@@ -18,6 +18,11 @@ pub struct NewEndpoint {
     /// Cannot be changed later.
     pub profile: Option<Profile>,
     pub description: Option<String>,
+    /// Custom headers, as names with values. The values are never shown again.
+    #[schema(value_type = Option<std::collections::BTreeMap<String, Option<String>>>)]
+    pub headers: Option<Headers>,
+    /// Deliveries a second.
+    pub rate_limit: Option<i64>,
 }
 
 object_tag!(CreatedEndpointObject = "webhook_subscription.created");
@@ -37,10 +42,16 @@ impl Core {
         access.require(Right::CHANGE)?;
         let catalog = self.catalog.scopes_by_type().await?;
         let event_types = input::checked_types(&new.event_types, &Names::default(), &catalog, &access.app.scopes);
-        let rest = Problem::both(event_types, input::checked_description(new.description.as_deref()));
-        let (url, (event_types, description)) = Problem::both(self.checked_url(&new.notification_url).await, rest)?;
         let profile = new.profile.unwrap_or(self.settings.default_profile);
-        let secrets = Secrets { current: profile::new_secret(profile) };
+        let options = Problem::both(
+            checked_headers(&new.headers.unwrap_or_default(), &[], false, profile),
+            input::checked_rate(new.rate_limit),
+        );
+        let rest =
+            Problem::both(Problem::both(event_types, input::checked_description(new.description.as_deref())), options);
+        let (url, ((event_types, description), (headers, rate_limit))) =
+            Problem::both(self.checked_url(&new.notification_url).await, rest)?;
+        let secrets = Secrets { current: profile::new_secret(profile), previous: None, headers };
 
         let mut tx = self.db.begin().await?;
         // Creations take turns, so that the limit holds.
@@ -53,11 +64,13 @@ impl Core {
             return Err(Problem::new(Code::ValidationFailed, message).into());
         }
         let id: EndpointId = self.clock.id();
-        let sql = "INSERT INTO endpoints (id, app_id, environment, url, event_types, profile, description, secrets, status, updated_at)
-                   VALUES ($1, $2, $3, $4, $5, $6, $7, $8, 'enabled', $9) RETURNING *";
+        let sql = "INSERT INTO endpoints (id, app_id, environment, url, event_types, profile, description, rate_limit, status, updated_at)
+                   VALUES ($1, $2, $3, $4, $5, $6, $7, $8, 'enabled', $9)";
         let query = tx.query(sql).bind(id).bind(access.app.id).bind(access.environment).bind(url).bind(event_types);
-        let query = query.bind(profile).bind(description).bind(secrets.seal(&self.accounts.vault, id)?);
-        let endpoint = query.bind(id.created_at()).one().await?;
+        let query = query.bind(profile).bind(description).bind(rate_limit);
+        query.bind(id.created_at()).run().await?;
+        self.save_secrets(&mut tx, id, &secrets).await?;
+        let endpoint = self.own_endpoint(tx.conn(), access, id, "").await?;
         self.note_change(&mut tx, id).await?;
         self.accounts.audit(&mut tx, access.into(), Action::EndpointCreated, id.to_string()).await?;
         tx.commit().await?;

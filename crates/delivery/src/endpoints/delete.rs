@@ -18,9 +18,9 @@ impl Core {
         let mut tx = self.db.begin().await?;
         self.own_endpoint(tx.conn(), access, id, LOCKED).await?;
         let sql =
-            "UPDATE endpoints SET deleted = TRUE, status = 'disabled', epoch = epoch + 1, secrets = $2, updated_at = $3
+            "UPDATE endpoints SET deleted = TRUE, status = 'disabled', epoch = epoch + 1, secrets = NULL, updated_at = $2
                    WHERE id = $1";
-        tx.query(sql).bind(id).bind(Vec::<u8>::new()).bind(self.clock.now()).run().await?;
+        tx.query(sql).bind(id).bind(self.clock.now()).run().await?;
         self.accounts.audit(&mut tx, access.into(), Action::EndpointDeleted, id.to_string()).await?;
         Ok(tx.commit().await?)
     }

@@ -71,3 +71,18 @@ pub(super) fn checked_types(
 pub(super) fn checked_description(given: Option<&str>) -> Result<Option<String>, Problem> {
     text::paragraph("description", given.unwrap_or_default(), limits::DESCRIPTION_CHARS)
 }
+
+pub(super) fn checked_rate(given: Option<i64>) -> Result<Option<i64>, Problem> {
+    let (least, most) = limits::RATE_LIMIT.into_inner();
+    if given.is_some_and(|rate| !limits::RATE_LIMIT.contains(&rate)) {
+        return Err(Problem::invalid(
+            "rate_limit",
+            format!("Use a whole number of deliveries a second, from {least} to {most}."),
+        ));
+    }
+    Ok(given)
+}
+
+pub(super) fn same_origin(a: &str, b: &str) -> bool {
+    Url::parse(a).map(|url| url.origin()) == Url::parse(b).map(|url| url.origin())
+}

@@ -2,7 +2,9 @@
 
 mod create;
 mod delete;
+mod headers;
 mod input;
+mod rotate;
 mod secrets;
 mod status;
 mod update;
@@ -12,6 +14,8 @@ use db::Conn;
 use model::{Endpoint, EndpointId, Id, Page, Paging, Problem, Right};
 
 pub use create::{CreatedEndpoint, NewEndpoint};
+pub use headers::Headers;
+pub use rotate::Rotation;
 pub(crate) use secrets::Secrets;
 pub use update::{EndpointChange, Switch};
 
@@ -52,7 +56,8 @@ impl Core {
     /// The row holds the time of the first failure; only after a while is that called failing.
     fn as_shown(&self, endpoint: Endpoint) -> Endpoint {
         let failing_since = endpoint.failing_since.filter(|first| self.clock.now().since(*first) >= FAILING_AFTER);
-        Endpoint { failing_since, ..endpoint }
+        let previous_expires_at = endpoint.previous_expires_at.filter(|expires_at| *expires_at > self.clock.now());
+        Endpoint { failing_since, previous_expires_at, ..endpoint }
     }
 }
 

@@ -1,20 +1,22 @@
 //! Stops and enables an endpoint, for a person and for a health rule alike.
 
-use accounts::{AppChange, Operator, Result};
+use accounts::{Access, AppChange, Operator, Result};
 use db::Tx;
-use model::{App, AppId, AppStatus, EndpointId, EndpointStatus, ErrorCode, EventId, StatusReason};
+use model::{
+    Action, App, AppId, AppStatus, Code, Endpoint, EndpointId, EndpointStatus, ErrorCode, EventId, Problem, Right,
+    StatusReason,
+};
 
+use super::LOCKED;
 use crate::{Core, routing};
 
 impl Core {
     /// Raising the epoch is what stops it. The first of its pending deliveries end here; the rest,
     /// and any that are in flight, end in the background.
     pub(crate) async fn stop_endpoint(&self, tx: &mut Tx, id: EndpointId, reason: StatusReason) -> Result<()> {
-        let (status, code) = match reason {
-            StatusReason::Manual | StatusReason::RetriesExhausted => {
-                (EndpointStatus::Disabled, ErrorCode::WebhookDisabled)
-            }
-        };
+        let status = reason.status();
+        let code =
+            if status == EndpointStatus::Suspended { ErrorCode::WebhookSuspended } else { ErrorCode::WebhookDisabled };
         let now = self.clock.now();
         let sql = "UPDATE endpoints SET status = $2, status_reason = $3, stopped_with = $4, epoch = epoch + 1,
                        updated_at = $5, suspended_at = $6
@@ -32,6 +34,26 @@ impl Core {
                    WHERE id = $1";
         tx.query(sql).bind(id).bind(self.clock.now()).run().await?;
         self.note_change(tx, id).await
+    }
+
+    /// Resuming an enabled endpoint changes nothing. A disabled one is enabled by an update.
+    pub async fn resume_endpoint(&self, access: &Access, id: EndpointId) -> Result<Endpoint> {
+        access.require(Right::CHANGE)?;
+        let mut tx = self.db.begin().await?;
+        match self.own_endpoint(tx.conn(), access, id, LOCKED).await?.status {
+            EndpointStatus::Enabled => {}
+            EndpointStatus::Disabled => {
+                let message = "The endpoint is disabled, not suspended. Enable it by setting its status.";
+                return Err(Problem::new(Code::WebhookDisabled, message).into());
+            }
+            EndpointStatus::Suspended => {
+                self.enable_endpoint(&mut tx, id).await?;
+                self.accounts.audit(&mut tx, access.into(), Action::EndpointEnabled, id.to_string()).await?;
+            }
+        }
+        let endpoint = self.own_endpoint(tx.conn(), access, id, "").await?;
+        tx.commit().await?;
+        Ok(endpoint)
     }
 
     /// Keeps the endpoint's present status and types, to explain later why an event passed it by.

@@ -33,12 +33,6 @@ fn too_long(field: &str) -> Problem {
     Problem::invalid(field, message)
 }
 
-fn custom_time(field: &str, text: &str) -> std::result::Result<Time, Problem> {
-    // A browser's field for a date and a time gives neither a zone nor, as a rule, seconds.
-    let read = ["", "Z", ":00Z", "T00:00:00Z"].iter().find_map(|rest| format!("{text}{rest}").parse().ok());
-    read.ok_or_else(|| Problem::invalid(field, "Use a date and a time in UTC, such as 2026-09-19T05:20."))
-}
-
 impl Browse<'_> {
     fn limit(&self) -> std::result::Result<u32, Problem> {
         let limit =
@@ -54,8 +48,8 @@ impl Browse<'_> {
                 RANGES.iter().find(|(name, _)| name.eq_ignore_ascii_case(range)).ok_or_else(|| too_long("range"))?;
             return Ok((Window { from: now - DAY * *days, until: now }, true));
         }
-        let until = self.to.map_or(Ok(now), |text| custom_time("to", text))?;
-        let from = self.from.map_or(Ok(until - DAY), |text| custom_time("from", text))?;
+        let until = self.to.map_or(Ok(now), |text| Time::from_field("to", text))?;
+        let from = self.from.map_or(Ok(until - DAY), |text| Time::from_field("from", text))?;
         if from >= until {
             return Err(Problem::invalid("from", "The start must come before the end."));
         }

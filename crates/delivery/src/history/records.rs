@@ -5,7 +5,7 @@ use db::{Input, Tx};
 use model::{DeliveryId, DeliveryStatus, EndpointId, ErrorCode, EventId, Time};
 
 use super::Tallies;
-use crate::{Core, queue::Job};
+use crate::{Core, queue::Entry};
 
 /// A delivery's primary key.
 #[derive(Clone, Copy, Debug, sqlx::FromRow)]
@@ -39,18 +39,19 @@ impl Core {
     pub(crate) async fn insert_deliveries(
         &self,
         tx: &mut Tx,
-        jobs: &[Job],
+        entries: &[Entry<'_>],
         due_at: Option<Time>,
         lease: Option<i64>,
     ) -> Result<()> {
-        let rows = DeliveryKey::input(jobs, Job::key)
-            .column("event_type", |job| &job.event.event_type)
-            .column("kind", |job| job.kind)
+        let rows = DeliveryKey::input(entries, |entry| entry.key)
+            .column("event_type", |entry| entry.event_type)
+            .column("kind", |entry| entry.kind)
+            .column("redelivery_of", |entry| entry.redelivery_of)
             .column("next_attempt_at", |_| due_at)
             .column("lease", |_| lease);
         rows.insert(tx.conn(), "deliveries", "").run().await?;
         let mut tallies = Tallies::default();
-        jobs.iter().for_each(|job| tallies.created(job.key(), &job.event.event_type));
+        entries.iter().for_each(|entry| tallies.created(entry.key, entry.event_type));
         tallies.write(tx).await
     }
 

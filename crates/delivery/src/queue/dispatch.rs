@@ -4,10 +4,14 @@ use std::{collections::HashMap, sync::Arc};
 
 use accounts::Result;
 use db::{Input, Sql, Tx};
-use model::{DeliveryId, DeliveryKind, EndpointId, ErrorCode, EventId};
+use model::{DeliveryId, DeliveryKind, EndpointId, ErrorCode, EventId, Time};
 use tokio_util::sync::CancellationToken;
 
-use super::{Job, Lease, Outcome, POLL_INTERVAL, lanes::Turn};
+use super::{
+    Job, Lease, Outcome, POLL_INTERVAL,
+    lanes::Turn,
+    pace::{self, Pace},
+};
 use crate::{
     Event, Webhooks,
     history::DeliveryKey,
@@ -34,6 +38,8 @@ struct Claimed {
     due: Due,
     target: Arc<Target>,
     turn: Turn,
+    /// When its rate limit lets it begin.
+    slot: Option<Time>,
 }
 
 impl Webhooks {
@@ -62,6 +68,7 @@ impl Webhooks {
     async fn claim(&self, ready: &[(EndpointId, u32)], lease: Arc<Lease>) -> Result<()> {
         let mut tx = self.db.begin().await?;
         let targets = routing::targets(tx.conn(), ready.iter().map(|(endpoint, _)| *endpoint).collect()).await?;
+        let mut paces = pace::lock(&mut tx, &targets, self.clock.now()).await?;
         let targets: HashMap<EndpointId, Arc<Target>> =
             targets.into_iter().map(|target| (target.endpoint.id, target)).collect();
         let mut due = self.read_due(&mut tx, ready, &targets).await?;
@@ -71,9 +78,10 @@ impl Webhooks {
             let rows = due.remove(endpoint).unwrap_or_default();
             let (found, before) = (rows.len(), claimed.len());
             claimed.extend(rows.into_iter().map_while(|due| {
-                let target = targets.get(endpoint)?.clone();
+                let pace = paces.get_mut(endpoint);
+                let target = targets.get(endpoint).filter(|_| !pace.as_deref().is_some_and(Pace::is_spent))?.clone();
                 let turn = self.lanes.turn_for_claimed(*endpoint, target.app.id, due.weight as u32)?;
-                Some(Claimed { due, target, turn })
+                Some(Claimed { due, target, turn, slot: pace.map(Pace::take_slot) })
             }));
             left_some.push(found >= room.next_power_of_two() as usize || claimed.len() - before < found);
         }
@@ -82,12 +90,17 @@ impl Webhooks {
         let rows = rows.column("lease", |_| lease.id);
         rows.update(tx.conn(), "queue", "lease = input.lease", "").run().await?;
         drop(rows);
+        pace::save(&mut tx, &paces).await?;
         tx.commit().await?;
 
         let mut drained = Vec::new();
         for ((endpoint, _), left_some) in ready.iter().zip(left_some) {
-            self.lanes.claimed(*endpoint, left_some);
-            drained.extend((!left_some).then_some(*endpoint));
+            let throttled = paces.get(endpoint).filter(|pace| pace.is_spent()).zip(targets.get(endpoint));
+            self.lanes.claimed(*endpoint, left_some && throttled.is_none());
+            match throttled {
+                Some((pace, target)) => self.expect(*endpoint, target.app.id, pace.resumes_at()),
+                None => drained.extend((!left_some).then_some(*endpoint)),
+            }
         }
         let webhooks = self.clone();
         self.attempts.spawn(async move {
@@ -136,11 +149,11 @@ impl Webhooks {
             events.into_iter().map(|event| (event.id, Arc::new(event))).collect();
 
         let mut revoked = Vec::new();
-        for Claimed { due, target, turn } in claimed {
+        for Claimed { due, target, turn, slot } in claimed {
             match events.get(&due.event_id).filter(|event| visibility.shows(&target.app.scopes, event)) {
                 Some(event) => {
                     let job = Job::new(due.delivery_id, DeliveryKind::Event, target, event.clone());
-                    self.send_claimed(Job { attempts: due.attempts, ..job }, turn, lease.clone());
+                    self.send_claimed(Job { attempts: due.attempts, ..job }, turn, lease.clone(), slot);
                 }
                 None => revoked.push(DeliveryKey {
                     event_id: due.event_id,
@@ -157,13 +170,16 @@ impl Webhooks {
         Ok(())
     }
 
-    pub(super) fn send_claimed(&self, job: Job, mut turn: Turn, lease: Arc<Lease>) {
+    pub(super) fn send_claimed(&self, job: Job, mut turn: Turn, lease: Arc<Lease>, slot: Option<Time>) {
         let webhooks = self.clone();
         self.attempts.spawn(async move {
-            let report = webhooks.attempt(&job.target, &job.event).await;
+            if let Some(slot) = slot {
+                tokio::time::sleep(slot.since(webhooks.clock.now())).await;
+            }
+            let report = webhooks.attempt(&job).await;
             turn.timed_out = Some(report.error_code == Some(ErrorCode::Timeout));
-            let gap = webhooks.policy(job.target.endpoint.profile).gap_after(job.attempts + 1, rand::random());
-            let retry_at = report.error_code.and(gap).map(|gap| webhooks.clock.now() + gap);
+            let gap = webhooks.policy(job.target.endpoint.profile).gap_after(job.attempts + 1, &report, rand::random());
+            let retry_at = gap.map(|gap| webhooks.clock.now() + gap);
             // The turn is held until there is room for the outcome, so a stalled writer stalls sending.
             webhooks.record(Outcome::new(job, report, lease, retry_at, None)).await;
             drop(turn);

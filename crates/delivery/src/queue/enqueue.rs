@@ -1,12 +1,12 @@
-//! Queues new deliveries. One whose lane has a free turn is born claimed.
+//! Queues new deliveries. One whose lane has a free turn, and no rate limit, is born claimed.
 
 use std::sync::Arc;
 
 use accounts::Result;
 use db::{Input, Tx};
 
-use super::{Job, Lease, lanes::Turn};
-use crate::{Webhooks, visibility::needed_grant};
+use super::{Entry, Job, Lease, lanes::Turn};
+use crate::{Core, Webhooks};
 
 type Claim = (Turn, Arc<Lease>);
 
@@ -16,28 +16,42 @@ pub struct Enqueued {
     jobs: Vec<(Job, Option<Claim>)>,
 }
 
+impl Core {
+    /// Records each as a pending delivery, due now.
+    pub(crate) async fn insert_queued(&self, tx: &mut Tx, entries: &[Entry<'_>]) -> Result<()> {
+        let now = self.clock.now();
+        self.insert_deliveries(tx, entries, Some(now), None).await?;
+        let rows = Input::new(entries)
+            .column("event_id", |entry| entry.key.event_id)
+            .column("endpoint_id", |entry| entry.key.endpoint_id)
+            .column("delivery_id", |entry| entry.key.id)
+            .column("epoch", |entry| entry.epoch)
+            .column("location_id", |entry| entry.needed_grant)
+            .column("recovery_id", |entry| entry.recovery_id)
+            .column("due_at", |_| now)
+            .column("lease", |entry| entry.lease)
+            .column("weight", |entry| i64::from(entry.weight));
+        rows.insert(tx.conn(), "queue", "").run().await?;
+        Ok(())
+    }
+}
+
 impl Webhooks {
     pub(crate) async fn enqueue(&self, tx: &mut Tx, jobs: Vec<Job>) -> Result<Enqueued> {
-        let now = self.clock.now();
-        self.insert_deliveries(tx, &jobs, Some(now), None).await?;
         let lease = self.leases.current();
         let claim = |job: Job| {
             let turn = || self.lanes.turn_for_new(job.target.endpoint.id, job.target.app.id, job.weight());
-            let claim = lease.as_ref().and_then(|lease| Some((turn()?, lease.clone())));
+            let claim = lease
+                .as_ref()
+                .filter(|_| job.target.endpoint.rate_limit.is_none())
+                .and_then(|lease| Some((turn()?, lease.clone())));
             (job, claim)
         };
         let jobs: Vec<_> = jobs.into_iter().map(claim).collect();
-        let rows = Input::new(&jobs)
-            .column("event_id", |(job, _)| job.event.id)
-            .column("endpoint_id", |(job, _)| job.target.endpoint.id)
-            .column("delivery_id", |(job, _)| job.delivery_id)
-            .column("epoch", |(job, _)| job.target.epoch())
-            .column("location_id", |(job, _)| needed_grant(&job.event.event_type, job.event.location_id))
-            .column("due_at", |_| now)
-            .column("lease", |(_, claim)| claim.as_ref().map_or(0, |(_, lease)| lease.id))
-            .column("weight", |(job, _)| i64::from(job.weight()));
-        rows.insert(tx.conn(), "queue", "").run().await?;
-        drop(rows);
+        let lease_of = |claim: &Option<Claim>| claim.as_ref().map_or(0, |(_, lease)| lease.id);
+        let entries: Vec<Entry> =
+            jobs.iter().map(|(job, claim)| Entry { lease: lease_of(claim), ..job.entry() }).collect();
+        self.insert_queued(tx, &entries).await?;
         Ok(Enqueued { webhooks: self.clone(), jobs })
     }
 }
@@ -48,7 +62,7 @@ impl Enqueued {
         let now = self.webhooks.clock.now();
         for (job, claim) in self.jobs {
             match claim {
-                Some((turn, lease)) => self.webhooks.send_claimed(job, turn, lease),
+                Some((turn, lease)) => self.webhooks.send_claimed(job, turn, lease, None),
                 None => self.webhooks.lanes.expect(job.target.endpoint.id, job.target.app.id, now, now),
             }
         }

@@ -2,34 +2,30 @@
 //!
 //! On Postgres it locks endpoints, then the queue, then deliveries, as every other writer does.
 
-use std::{
-    collections::{HashMap, HashSet},
-    sync::Arc,
-};
+use std::{collections::HashSet, sync::Arc};
 
 use accounts::{Error, Result};
 use db::{Input, Tx, Writer};
-use model::{DeliveryId, DeliveryKind, DeliveryStatus, EndpointId, EndpointStatus, StatusReason, Time};
+use model::{DeliveryId, DeliveryKind, DeliveryStatus, RecoveryId, Time};
 use tokio::sync::oneshot;
 
-use super::{Job, Lease};
+use super::{Job, Lease, judge::lock_unhealthy};
 use crate::{
     Core, Webhooks,
-    health::{Failure, Health},
     history::{DeliveryKey, Ending, Tallies},
-    routing::{EPOCH, Target},
+    routing::Target,
     sender::Report,
 };
 
 pub struct Outcome {
-    key: DeliveryKey,
+    pub(super) key: DeliveryKey,
     kind: DeliveryKind,
     event_type: String,
-    target: Arc<Target>,
+    pub(super) target: Arc<Target>,
     lease: Arc<Lease>,
     number: i64,
-    report: Report,
-    retry_at: Option<Time>,
+    pub(super) report: Report,
+    pub(super) retry_at: Option<Time>,
     /// Told once the outcome is committed.
     recorded: Option<oneshot::Sender<()>>,
 }
@@ -58,7 +54,7 @@ impl Outcome {
         }
     }
 
-    fn counts_against_endpoint(&self) -> bool {
+    pub(super) fn counts_against_endpoint(&self) -> bool {
         self.is_queued() && self.report.error_code.is_some()
     }
 }
@@ -69,15 +65,6 @@ impl Core {
         let excerpt = outcome.report.response_excerpt.as_ref().map_or(0, String::len);
         self.outcomes.submit(outcome, 1 + excerpt as u32 / 1024).await;
     }
-}
-
-#[derive(sqlx::FromRow)]
-struct Watched {
-    id: EndpointId,
-    status: EndpointStatus,
-    current_epoch: i64,
-    #[sqlx(flatten)]
-    health: Health,
 }
 
 pub struct OutcomeWriter(pub Webhooks);
@@ -93,15 +80,16 @@ impl Writer for OutcomeWriter {
 
     async fn write(&self, tx: &mut Tx, outcomes: &[Outcome]) -> Result<()> {
         let watched = lock_unhealthy(tx, outcomes).await?;
-        let held = release(tx, outcomes).await?;
+        let (held, mut recovered) = release(tx, outcomes).await?;
         let (held, lost): (Vec<&Outcome>, Vec<&Outcome>) =
             outcomes.iter().partition(|outcome| held.contains(&outcome.key.id));
         settle(tx, &held).await?;
         // After settling, so that a retry which this very batch scheduled is ended too.
-        self.supersede(tx, &held).await?;
+        recovered.extend(self.supersede(tx, &held).await?);
+        count_recovered(tx, recovered).await?;
         attempts(&held).insert(tx.conn(), "attempts", "").run().await?;
         keep_lost_attempts(tx, &lost).await?;
-        self.judge(tx, watched, &held).await
+        self.0.judge(tx, watched, &held).await
     }
 
     fn committed(&self, outcomes: Vec<Outcome>, (): ()) {
@@ -120,25 +108,10 @@ impl Writer for OutcomeWriter {
     }
 }
 
-/// Locks the endpoints whose health these outcomes may change. A healthy endpoint's success touches none.
-async fn lock_unhealthy(tx: &mut Tx, outcomes: &[Outcome]) -> Result<Vec<Watched>> {
-    let all: Vec<_> = outcomes.iter().map(|outcome| outcome.key.endpoint_id).collect();
-    let mut ids: Vec<EndpointId> = tx
-        .conn()
-        .among("SELECT id FROM endpoints WHERE id IN (?) AND first_failure_at IS NOT NULL", all)
-        .column()
-        .await?;
-    ids.extend(
-        outcomes.iter().filter(|outcome| outcome.counts_against_endpoint()).map(|outcome| outcome.key.endpoint_id),
-    );
-    let sql =
-        ["SELECT *,", EPOCH, "AS current_epoch FROM endpoints WHERE id IN (?) ORDER BY id /*pg FOR NO KEY UPDATE*/"];
-    Ok(tx.conn().among(sql, ids).all().await?)
-}
-
 /// Takes each delivery from under its lease: out of the queue, or back into it for a retry. Answers
-/// those whose lease still held. The others are no longer this node's to change.
-async fn release(tx: &mut Tx, outcomes: &[Outcome]) -> Result<HashSet<DeliveryId>> {
+/// those whose lease still held (the others are no longer this node's to change), and the recovery
+/// of each success that has one.
+async fn release(tx: &mut Tx, outcomes: &[Outcome]) -> Result<(HashSet<DeliveryId>, Vec<RecoveryId>)> {
     fn leased<'r>(outcomes: &'r [&'r Outcome]) -> Input<'r, &'r Outcome> {
         let rows = Input::new(outcomes).key("event_id", |outcome| outcome.key.event_id);
         rows.key("endpoint_id", |outcome| outcome.key.endpoint_id).column("lease", |outcome| outcome.lease.id)
@@ -147,20 +120,47 @@ async fn release(tx: &mut Tx, outcomes: &[Outcome]) -> Result<HashSet<DeliveryId
     let (retried, ended): (Vec<&Outcome>, Vec<&Outcome>) =
         queued.iter().partition(|outcome| outcome.retry_at.is_some());
 
-    let mut held = leased(&ended).delete(tx.conn(), "queue", "RETURNING queue.delivery_id").column().await?;
-    let retries =
-        leased(&retried).column("due_at", |outcome| outcome.retry_at).column("attempts", |outcome| outcome.number);
+    let ending = leased(&ended).column("delivery_id", |outcome| outcome.key.id);
+    let removed: Vec<(DeliveryId, Option<RecoveryId>)> =
+        ending.delete(tx.conn(), "queue", "RETURNING queue.delivery_id, queue.recovery_id").all().await?;
+    let failed: HashSet<_> =
+        ended.iter().filter(|outcome| outcome.report.error_code.is_some()).map(|outcome| outcome.key.id).collect();
+    let recovered =
+        removed.iter().filter(|(id, _)| !failed.contains(id)).filter_map(|(_, recovery)| *recovery).collect();
+    let mut held: Vec<DeliveryId> = removed.into_iter().map(|(id, _)| id).collect();
+    let retries = leased(&retried)
+        .column("id", |outcome| outcome.key.id)
+        .column("due_at", |outcome| outcome.retry_at)
+        .column("attempts", |outcome| outcome.number);
     let set = "lease = 0, due_at = input.due_at, attempts = input.attempts";
     held.extend(
         retries
-            .update(tx.conn(), "queue", set, "AND queue.lease = input.lease RETURNING queue.delivery_id")
+            .update(
+                tx.conn(),
+                "queue",
+                set,
+                "AND queue.lease = input.lease AND queue.delivery_id = input.id RETURNING queue.delivery_id",
+            )
             .column::<DeliveryId>()
             .await?,
     );
     let sent = leased(&unqueued).key("id", |outcome| outcome.key.id);
     let tail = "AND deliveries.lease = input.lease RETURNING deliveries.id";
     held.extend(sent.update(tx.conn(), "deliveries", "lease = NULL", tail).column::<DeliveryId>().await?);
-    Ok(held.into_iter().collect())
+    Ok((held.into_iter().collect(), recovered))
+}
+
+/// Each is the recovery of an event that has just arrived.
+async fn count_recovered(tx: &mut Tx, mut recovered: Vec<RecoveryId>) -> Result<()> {
+    recovered.sort_unstable();
+    for same in recovered.chunk_by(RecoveryId::eq) {
+        tx.query("UPDATE recoveries SET succeeded = succeeded + $2 WHERE id = $1")
+            .bind(same[0])
+            .bind(same.len() as i64)
+            .run()
+            .await?;
+    }
+    Ok(())
 }
 
 async fn settle(tx: &mut Tx, outcomes: &[&Outcome]) -> Result<()> {
@@ -204,54 +204,24 @@ async fn keep_lost_attempts(tx: &mut Tx, lost: &[&Outcome]) -> Result<()> {
 }
 
 impl OutcomeWriter {
-    /// A replay that succeeds ends the same event's pending delivery to that endpoint.
-    async fn supersede(&self, tx: &mut Tx, outcomes: &[&Outcome]) -> Result<()> {
-        let mut endings = Vec::new();
+    /// A replay that succeeds ends the same event's pending delivery to that endpoint. Answers the
+    /// recoveries of those that it ends.
+    async fn supersede(&self, tx: &mut Tx, outcomes: &[&Outcome]) -> Result<Vec<RecoveryId>> {
+        let (mut endings, mut recovered) = (Vec::new(), Vec::new());
         for outcome in outcomes
             .iter()
             .filter(|outcome| outcome.kind == DeliveryKind::Replay && outcome.report.error_code.is_none())
         {
-            let query = tx.query([
-                "DELETE FROM queue WHERE event_id = $1 AND endpoint_id = $2",
-                DeliveryKey::RETURNED_FROM_QUEUE,
-            ]);
-            let pending = query.bind(outcome.key.event_id).bind(outcome.key.endpoint_id).optional().await?;
-            endings.extend(pending.map(|key| (key, Ending::SupersededBy(outcome.key.id))));
+            let query = tx
+                .query("DELETE FROM queue WHERE event_id = $1 AND endpoint_id = $2 RETURNING delivery_id, recovery_id");
+            let pending: Option<(_, Option<RecoveryId>)> =
+                query.bind(outcome.key.event_id).bind(outcome.key.endpoint_id).optional().await?;
+            endings.extend(
+                pending.map(|(id, _)| (DeliveryKey { id, ..outcome.key }, Ending::SupersededBy(outcome.key.id))),
+            );
+            recovered.extend(pending.and_then(|(_, recovery)| recovery));
         }
-        self.0.end_without_attempt(tx, &endings).await
-    }
-
-    /// Applies each endpoint's health rule.
-    async fn judge(&self, tx: &mut Tx, watched: Vec<Watched>, outcomes: &[&Outcome]) -> Result<()> {
-        let mut watched: HashMap<EndpointId, (Watched, Option<StatusReason>)> =
-            watched.into_iter().map(|endpoint| (endpoint.id, (endpoint, None))).collect();
-        for outcome in outcomes {
-            let Some((endpoint, stop @ None)) = watched.get_mut(&outcome.key.endpoint_id) else { continue };
-            // An attempt from before the endpoint was stopped and enabled says nothing of it now.
-            let current =
-                endpoint.status == EndpointStatus::Enabled && endpoint.current_epoch == outcome.target.epoch();
-            if outcome.report.error_code.is_none() {
-                endpoint.health = Health::default();
-            } else if outcome.counts_against_endpoint() && current {
-                let exhausted = outcome.retry_at.is_none().then_some(outcome.key.event_id);
-                let rule = self.0.policy(outcome.target.endpoint.profile).health;
-                *stop = endpoint.health.fail(rule, Failure { at: outcome.report.attempted_at, exhausted });
-            }
-        }
-        let watched: Vec<_> = watched.into_values().collect();
-        let rows = Input::new(&watched)
-            .key("id", |(endpoint, _)| endpoint.id)
-            .column("first", |(endpoint, _)| endpoint.health.first_failure_at)
-            .column("last", |(endpoint, _)| endpoint.health.last_failure_at)
-            .column("exhausted", |(endpoint, _)| &endpoint.health.exhausted_events);
-        let set = "first_failure_at = input.first, last_failure_at = input.last, exhausted_events = input.exhausted";
-        rows.update(tx.conn(), "endpoints", set, "").run().await?;
-        for (endpoint, stop) in &watched {
-            if let Some(reason) = stop {
-                tracing::info!(endpoint = %endpoint.id, %reason, "a health rule stopped an endpoint");
-                self.0.stop_endpoint(tx, endpoint.id, *reason).await?;
-            }
-        }
-        Ok(())
+        self.0.end_without_attempt(tx, &endings).await?;
+        Ok(recovered)
     }
 }

@@ -1,10 +1,19 @@
 //! Makes one guarded POST, bounded in time and memory.
 
-use std::{cell::Cell, net::IpAddr, sync::Arc, time::Duration};
+use std::{
+    cell::Cell,
+    net::IpAddr,
+    sync::Arc,
+    time::{Duration, UNIX_EPOCH},
+};
 
 use bytes::Bytes;
-use model::{ErrorCode, limits::EXCERPT_CHARS};
-use reqwest::{Client, Method, Request, Response, header::HeaderMap, redirect};
+use model::{ErrorCode, Time, limits::EXCERPT_CHARS};
+use reqwest::{
+    Client, Method, Request, Response,
+    header::{HeaderMap, RETRY_AFTER},
+    redirect,
+};
 use tokio::time::{Instant, timeout, timeout_at};
 use tower::util::MapRequestLayer;
 use url::{Host, Url};
@@ -50,6 +59,7 @@ impl Clients {
             let builder = Client::builder()
                 .user_agent(concat!("Spile/", env!("CARGO_PKG_VERSION")))
                 .http1_only()
+                .http1_title_case_headers()
                 .no_proxy()
                 .redirect(redirect::Policy::none())
                 .retry(reqwest::retry::never())
@@ -108,11 +118,18 @@ impl Sender {
         }
     }
 
-    /// Leaves the report's `attempted_at` to the caller.
-    pub async fn post(&self, url: &Url, headers: HeaderMap, body: Bytes, limit: Duration) -> Report {
+    pub async fn post(
+        &self,
+        url: &Url,
+        headers: HeaderMap,
+        body: Bytes,
+        limit: Duration,
+        attempted_at: Time,
+    ) -> Report {
         let (clients, began) = (self.clients(url), Instant::now());
         let elapsed = || began.elapsed().as_micros().div_ceil(1000) as i64;
-        let failed = |code| Report { error_code: Some(code), response_time_ms: elapsed(), ..Report::default() };
+        let failed =
+            |code| Report { attempted_at, error_code: Some(code), response_time_ms: elapsed(), ..Report::default() };
         if literal(url).is_some_and(|address| clients.resolver.guard.check(&[address], clients.resolver.https).is_err())
         {
             return failed(ErrorCode::BlockedAddress);
@@ -132,13 +149,22 @@ impl Sender {
             Err(_) => return failed(ErrorCode::Timeout),
         };
         Report {
+            attempted_at,
+            retry_after: retry_after(&response, attempted_at + began.elapsed()),
             response_time_ms: elapsed(),
             response_status: Some(response.status().as_u16().into()),
             error_code: (!response.status().is_success()).then_some(ErrorCode::Non2xx),
             response_excerpt: Some(excerpt(response, (began + limit).min(Instant::now() + BODY_TIMEOUT)).await),
-            ..Report::default()
         }
     }
+}
+
+/// In seconds, or as a date.
+fn retry_after(response: &Response, now: Time) -> Option<Duration> {
+    let header = response.headers().get(RETRY_AFTER).filter(|_| matches!(response.status().as_u16(), 429 | 503))?;
+    let text = header.to_str().ok()?.trim();
+    let until = || Some(Time::default() + httpdate::parse_http_date(text).ok()?.duration_since(UNIX_EPOCH).ok()?);
+    text.parse().ok().map(Duration::from_secs).or_else(|| Some(until()?.since(now)))
 }
 
 async fn excerpt(mut response: Response, deadline: Instant) -> String {

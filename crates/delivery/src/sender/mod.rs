@@ -14,16 +14,21 @@ pub use http::Sender;
 pub use resolver::{Resolve, SystemResolver};
 
 use crate::{
-    Core, Event,
+    Core,
     endpoints::Secrets,
     profile::{self, Signing},
+    queue::Job,
     routing::Target,
 };
 
 /// An endpoint's URL and secrets, parsed and decrypted.
 pub struct Prepared {
+    id: String,
     url: Url,
+    /// The current secret's, then the previous one's.
     keys: Vec<Key>,
+    previous_expires_at: Option<Time>,
+    headers: HeaderMap,
 }
 
 /// What came of one attempt.
@@ -33,26 +38,30 @@ pub struct Report {
     pub response_time_ms: i64,
     pub response_status: Option<i64>,
     pub response_excerpt: Option<String>,
+    /// The wait that a 429 or a 503 asked for.
+    pub retry_after: Option<std::time::Duration>,
     /// `None` for a success.
     pub error_code: Option<ErrorCode>,
 }
 
 impl Core {
-    pub(crate) async fn attempt(&self, target: &Target, event: &Event) -> Report {
-        let (endpoint, at) = (&target.endpoint, self.clock.now());
-        let Some(prepared) = target.prepared.get_or_init(|| self.prepare(target)) else {
+    pub(crate) async fn attempt(&self, job: &Job) -> Report {
+        let (endpoint, at) = (&job.target.endpoint, self.clock.now());
+        let Some(prepared) = job.target.prepared.get_or_init(|| self.prepare(&job.target)) else {
             return Report { attempted_at: at, error_code: Some(ErrorCode::ConnectionFailed), ..Report::default() };
         };
-        let body = profile::body(endpoint.profile, event);
-        let signing = Signing { endpoint_id: endpoint.id, url: &endpoint.url, keys: &prepared.keys, event, at };
-        let mut headers = HeaderMap::new();
-        headers.insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
-        for (name, value) in profile::headers(endpoint.profile, &signing, &body) {
-            let value = HeaderValue::try_from(value).expect("ids, type names and signatures are plain ASCII");
-            headers.insert(HeaderName::from_static(name), value);
-        }
-        let timeout = self.policy(endpoint.profile).timeout;
-        Report { attempted_at: at, ..self.sender.post(&prepared.url, headers, body.into(), timeout).await }
+        let body = profile::body(endpoint.profile, &job.event);
+        let keys = if prepared.previous_expires_at > Some(at) { &prepared.keys } else { &prepared.keys[..1] };
+        let signing = Signing {
+            endpoint_id: &prepared.id,
+            url: &endpoint.url,
+            keys,
+            event: &job.event,
+            delivery_id: job.delivery_id,
+            at,
+        };
+        let headers = with_signature(prepared.headers.clone(), profile::headers(endpoint.profile, signing, &body));
+        self.sender.post(&prepared.url, headers, body.into(), self.policy(endpoint.profile).timeout, at).await
     }
 
     /// Fails only if the stored endpoint is damaged.
@@ -61,6 +70,22 @@ impl Core {
         let secrets = Secrets::open(&self.accounts.vault, endpoint.id, &endpoint.secrets)
             .inspect_err(|error| tracing::error!(endpoint = %endpoint.id, %error, "cannot read an endpoint's secrets"))
             .ok()?;
-        Some(Prepared { url: endpoint.url.parse().ok()?, keys: secrets.keys() })
+        let header = |(name, value): &(String, String)| Some((name.parse().ok()?, value.parse().ok()?));
+        Some(Prepared {
+            id: endpoint.id.to_string(),
+            url: endpoint.url.parse().ok()?,
+            keys: Some(secrets.keys(endpoint.profile)).filter(|keys| !keys.is_empty())?,
+            previous_expires_at: secrets.previous_expires_at(),
+            headers: secrets.headers.iter().map(header).collect::<Option<_>>()?,
+        })
     }
+}
+
+fn with_signature(mut headers: HeaderMap, signed: Vec<(&'static str, String)>) -> HeaderMap {
+    headers.insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
+    for (name, value) in signed {
+        let value = HeaderValue::try_from(value).expect("ids, type names and signatures are plain ASCII");
+        headers.insert(HeaderName::from_static(name), value);
+    }
+    headers
 }

@@ -6,7 +6,7 @@ use model::{Code, DeliveryId, DeliveryKind, DeliveryStatus, EndpointId};
 use crate::api::prelude::*;
 
 pub fn routes() -> Routes {
-    Routes::new().routes(routes!(list_deliveries)).routes(routes!(get_delivery))
+    Routes::new().routes(routes!(list_deliveries)).routes(routes!(get_delivery)).routes(routes!(redeliver))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -47,4 +47,19 @@ async fn get_delivery(
     Path((id, delivery)): Path<(EndpointId, String)>,
 ) -> Result<Json<DeliveryDetail>> {
     Ok(Json(core.delivery(&access, Some(id), delivery_id(&delivery)?).await?))
+}
+
+/// Redeliver a failed delivery
+///
+/// It can be done once. The new delivery has the profile's whole schedule.
+#[utoipa::path(post, path = "/webhook_subscriptions/{id}/deliveries/{delivery}/redeliver", tag = "Deliveries",
+    params(("id" = EndpointId, Path), ("delivery" = DeliveryId, Path)),
+    responses((status = 202, description = "The new delivery", body = Delivery)))]
+async fn redeliver(
+    State(core): State<Core>,
+    Partner(access): Partner,
+    Path((id, delivery)): Path<(EndpointId, String)>,
+    _: NoBody,
+) -> Result<(StatusCode, Json<Delivery>)> {
+    Ok((StatusCode::ACCEPTED, Json(core.redeliver(&access, id, delivery_id(&delivery)?).await?.delivery)))
 }

@@ -5,6 +5,7 @@ mod deliveries;
 mod events;
 mod locations;
 mod orders;
+mod recoveries;
 mod subscriptions;
 
 use super::Routes;
@@ -13,6 +14,7 @@ pub fn routes() -> Routes {
     app::routes()
         .merge(subscriptions::routes())
         .merge(deliveries::routes())
+        .merge(recoveries::routes())
         .merge(events::routes())
         .merge(locations::routes())
         .merge(orders::routes())

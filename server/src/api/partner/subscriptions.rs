@@ -1,6 +1,6 @@
 //! Endpoints, which this API calls webhook subscriptions.
 
-use delivery::{CreatedEndpoint, EndpointChange, NewEndpoint};
+use delivery::{CreatedEndpoint, EndpointChange, NewEndpoint, Rotation};
 use model::{Endpoint, EndpointId, EndpointObject, TestResult};
 
 use crate::api::prelude::*;
@@ -10,6 +10,9 @@ pub fn routes() -> Routes {
         .routes(routes!(create_subscription, list_subscriptions))
         .routes(routes!(get_subscription, update_subscription, delete_subscription))
         .routes(routes!(test_subscription))
+        .routes(routes!(rotate_secret))
+        .routes(routes!(end_overlap))
+        .routes(routes!(resume_subscription))
 }
 
 /// Create a subscription
@@ -90,4 +93,43 @@ async fn test_subscription(
     Body(test): Body<TestRequest>,
 ) -> Result<Json<TestResult>> {
     Ok(Json(core.test_endpoint(&access, id, test.event_type.as_deref()).await?))
+}
+
+/// Rotate the secret
+///
+/// For 24 hours both secrets sign, the new one first. A second rotation drops the oldest.
+#[utoipa::path(post, path = "/webhook_subscriptions/{id}/rotate-secret", tag = "Subscriptions", params(("id" = EndpointId, Path)),
+    responses((status = 200, description = "The new secret", body = Rotation)))]
+async fn rotate_secret(
+    State(core): State<Core>,
+    Partner(access): Partner,
+    Path(id): Path<EndpointId>,
+    _: NoBody,
+) -> Result<Json<Rotation>> {
+    Ok(Json(core.rotate_secret(&access, id).await?))
+}
+
+/// End a rotation's overlap early
+#[utoipa::path(delete, path = "/webhook_subscriptions/{id}/previous-secret", tag = "Subscriptions", params(("id" = EndpointId, Path)),
+    responses((status = 200, description = "The subscription", body = Endpoint)))]
+async fn end_overlap(
+    State(core): State<Core>,
+    Partner(access): Partner,
+    Path(id): Path<EndpointId>,
+) -> Result<Json<Endpoint>> {
+    Ok(Json(core.end_overlap(&access, id).await?))
+}
+
+/// Resume a suspended subscription
+///
+/// An enabled one is left as it is. A disabled one answers 409 `WEBHOOK_DISABLED`.
+#[utoipa::path(post, path = "/webhook_subscriptions/{id}/resume", tag = "Subscriptions", params(("id" = EndpointId, Path)),
+    responses((status = 200, description = "The subscription", body = Endpoint)))]
+async fn resume_subscription(
+    State(core): State<Core>,
+    Partner(access): Partner,
+    Path(id): Path<EndpointId>,
+    _: NoBody,
+) -> Result<Json<Endpoint>> {
+    Ok(Json(core.resume_endpoint(&access, id).await?))
 }

@@ -1,0 +1,170 @@
+//! "Recover": the preview by failed, missed and pending, and the progress of the job.
+
+use model::{
+    DeliveryId, Endpoint, EndpointGlance, EndpointId, EndpointStatus, Problem, Recovery, RecoveryId, RecoveryStatus,
+    Right, Standing, Time, Workspace,
+};
+
+use super::dialogs::Subject;
+use crate::prelude::*;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Preview {
+    standing: Standing,
+    endpoint: Endpoint,
+    /// As its field holds it.
+    since: String,
+    counts: Result<Recovery, Problem>,
+}
+
+#[server(prefix = "/console", endpoint = "load_recovery_preview", input = Json)]
+async fn load_recovery_preview(params: Params) -> Answer<Preview> {
+    let visit = visit();
+    let access = visit.access(params.workspace()?).await?;
+    let endpoint = visit.endpoint(&access, params.id("id")?).await?;
+    let since = match params.get("since") {
+        Some(typed) => typed.to_owned(),
+        None => visit.first_missing(&access, endpoint.id).await?.unwrap_or(endpoint.created_at).to_field(),
+    };
+    let counts =
+        async { Ok(visit.preview_recovery(&access, endpoint.id, Some(Time::from_field("since", &since)?)).await?) }
+            .await;
+    Ok(Preview { standing: Standing::clone(&access), endpoint, since, counts })
+}
+
+#[cfg(feature = "ssr")]
+fn started(recovery: Recovery) -> Done {
+    match recovery.status {
+        RecoveryStatus::Running => {
+            Done::saying("Recovery started", "It carries on if you leave this page. New events go first.")
+        }
+        _ => Done::saying("Nothing to send", "The endpoint lacks none of these events."),
+    }
+}
+
+#[server(prefix = "/console", endpoint = "start_recovery")]
+async fn start_recovery(
+    workspace: Workspace,
+    id: EndpointId,
+    since: String,
+    #[server(default)] enable: bool,
+) -> Answer<Done> {
+    let visit = visit();
+    let (access, since) = (visit.access(workspace).await?, Time::from_field("since", &since)?);
+    if enable {
+        let change = delivery::EndpointChange { status: Some(delivery::Switch::Enabled), ..Default::default() };
+        visit.update_endpoint(&access, id, change).await?;
+    }
+    Ok(started(visit.recover(&access, id, Some(since)).await?))
+}
+
+#[server(prefix = "/console", endpoint = "redeliver_failed")]
+async fn redeliver_failed(workspace: Workspace, id: EndpointId) -> Answer<Done> {
+    let visit = visit();
+    Ok(started(visit.recover(&visit.access(workspace).await?, id, None).await?))
+}
+
+#[server(prefix = "/console", endpoint = "redeliver")]
+pub async fn redeliver(workspace: Workspace, endpoint: EndpointId, id: DeliveryId) -> Answer<Done> {
+    let visit = visit();
+    visit.redeliver(&visit.access(workspace).await?, endpoint, id).await?;
+    Ok(Done::saying("Redelivery queued", "It is a new delivery of the same event, with the whole retry schedule."))
+}
+
+#[server(prefix = "/console", endpoint = "cancel_recovery")]
+async fn cancel_recovery(workspace: Workspace, endpoint: EndpointId, id: RecoveryId) -> Answer<Done> {
+    let visit = visit();
+    visit.cancel_recovery(&visit.access(workspace).await?, endpoint, id).await?;
+    Ok(Done::saying("Recovery cancelled", "What it has already tried keeps its retries."))
+}
+
+pub fn dialog() -> AnyView {
+    load(&["id", "since"], load_recovery_preview).show(preview)
+}
+
+fn preview(Preview { standing, endpoint, since, counts }: Preview) -> AnyView {
+    let (id, url, shown) = (endpoint.id, endpoint.notification_url.clone(), since.clone());
+    let rest = match counts {
+        Ok(counts) => confirmation(standing, endpoint, since, counts),
+        Err(problem) => refused_list(problem),
+    };
+    view! {
+        <p class="subject url">{url}</p>
+        <QueryForm action=Here::now().path class="filters">
+            {hidden("dialog", "recover")}
+            {hidden("id", id)}
+            <Input name="since" label="Events created since (UTC)" kind="datetime-local" value=shown />
+            {submit("Preview", Look::Plain, &None)}
+        </QueryForm>
+        {rest}
+    }
+    .into_any()
+}
+
+fn confirmation(standing: Standing, endpoint: Endpoint, since: String, counts: Recovery) -> AnyView {
+    let figure =
+        |name: &'static str, count: i64| view! { <div class="card"><dt>{name}</dt><dd>{number(count)}</dd></div> };
+    let summary = match counts.outstanding {
+        0 => view! { <Note tone=Tone::Good>"The endpoint has every event since then."</Note> }.into_any(),
+        all => {
+            let text = format!(
+                "Sends the {} that the endpoint lacks, each once. Missed ones were never queued for it; pending ones become due at once.",
+                counted(all, "event")
+            );
+            view! { <p>{text}</p> }.into_any()
+        }
+    };
+    let enable = (endpoint.status != EndpointStatus::Enabled).then_some(());
+    view! {
+        <Form action=StartRecovery::PATH>
+            {hidden("workspace", standing.workspace())}
+            {hidden("id", endpoint.id)}
+            {hidden("since", since)}
+            <dl class="figures tight">{figure("Failed", counts.failed)}{figure("Missed", counts.missed)}{figure("Pending", counts.pending)}</dl>
+            {summary}
+            {enable.map(|()| check_box("enable", "Enable the endpoint first: my receiver is repaired", true))}
+            {confirm("Recover", Look::Primary, &barred(&standing, Right::CHANGE))}
+        </Form>
+    }
+    .into_any()
+}
+
+pub fn redeliver_form(subject: Subject<Endpoint>) -> AnyView {
+    view! {
+        <Form action=RedeliverFailed::PATH>
+            {subject.named()}
+            <p>"Queues one new delivery for each event that failed here and has not arrived since. To send what was never queued as well, use Recover."</p>
+            {confirm("Redeliver failed", Look::Primary, &barred(&subject.standing, Right::CHANGE))}
+        </Form>
+    }
+    .into_any()
+}
+
+pub fn progress(standing: &Standing, recovery: Recovery, endpoints: &[EndpointGlance]) -> AnyView {
+    let Recovery { id, endpoint_id, status, succeeded, outstanding, .. } = recovery;
+    let url = endpoints
+        .iter()
+        .find(|glance| glance.endpoint.id == endpoint_id)
+        .map(|glance| glance.endpoint.notification_url.clone());
+    let state = match (status, outstanding) {
+        (RecoveryStatus::Running | RecoveryStatus::Preview, _) => badge(Tone::Waiting, "Recovering"),
+        (RecoveryStatus::Completed, 0) => badge(Tone::Good, "Recovered"),
+        (RecoveryStatus::Completed, _) => badge(Tone::Bad, "Recovery ended with failures"),
+        (RecoveryStatus::Cancelled, _) => badge(Tone::Plain, "Recovery cancelled"),
+        (RecoveryStatus::Stopped, _) => badge(Tone::Bad, "Recovery stopped with the endpoint"),
+    };
+    let running = id.filter(|_| status == RecoveryStatus::Running).map(|id| {
+        let cancel = submit("Cancel recovery", Look::Small, &barred(standing, Right::CHANGE));
+        let cancel = action_button(CancelRecovery::PATH, &[("workspace", &standing.workspace()), ("endpoint", &endpoint_id), ("id", &id)], cancel);
+        view! { {cancel} <progress aria-label="Events that have arrived" max=succeeded + outstanding value=succeeded></progress> }
+    });
+    view! {
+        <div class="card recovery">
+            {state}
+            <strong class="url">{url}</strong>
+            <span class="soft">{format!("{} arrived, {} outstanding", number(succeeded), number(outstanding))}</span>
+            {running}
+        </div>
+    }
+    .into_any()
+}
