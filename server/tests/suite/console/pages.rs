@@ -26,6 +26,7 @@ async fn every_page_is_private_holds_no_marker_and_shows_markup_as_text(mut worl
     owner.call("edit_endpoint", edit).await.ok();
     owner.call("create_key", json!({"name": MARKUP})).await.ok();
     operator.call("create_organization", json!({"name": MARKUP})).await.ok();
+    platform.patch(&format!("/locations/{location}"), json!({"name": format!("</title>{MARKUP}")})).await.ok();
     let menu = json!({"items": [{"id": MARKUP, "name": MARKUP, "price": 1}]});
     platform.put(&format!("/locations/{location}/menu"), menu).await.ok();
     owner.call("add_printer", json!({"location": location, "name": MARKUP})).await.ok();
