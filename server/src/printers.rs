@@ -51,6 +51,11 @@ async fn fetch(State(core): State<Core>, Path(token): Path<String>, query: RawQu
 
 /// `code` is `OK`, or a status such as `200 OK` or `520 Timeout`. Those in the 200s mean that it printed.
 async fn confirm(State(core): State<Core>, Path(token): Path<String>, query: RawQuery) -> Result<()> {
-    let printed = parameter(&query, "code").is_none_or(|code| code.starts_with('2') || code.eq_ignore_ascii_case("ok"));
+    let code = parameter(&query, "code").unwrap_or("OK".into());
+    // The 400s are the printer's own troubles, such as having no paper. The ticket waits for it.
+    if code.starts_with('4') {
+        return Ok(());
+    }
+    let printed = code.starts_with('2') || code.eq_ignore_ascii_case("ok");
     Ok(core.confirm_ticket(&token, ticket(&query), printed).await?)
 }

@@ -89,8 +89,7 @@ pub fn TextArea(
     #[prop(default = 2)] rows: u32,
     #[prop(optional)] code: bool,
 ) -> impl IntoView {
-    // Leptos writes a textarea's children unescaped, so the text goes in as escaped markup.
-    let text = typed_or(name, value).replace('&', "&amp;").replace('<', "&lt;");
+    let text = escaped(&typed_or(name, value));
     field(
         name,
         label,

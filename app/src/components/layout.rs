@@ -4,6 +4,17 @@ use model::{Problem, Right, Standing};
 
 use crate::prelude::*;
 
+/// The server writes a title into the page as it is, so there it must be escaped. The browser sets it as text.
+fn page_title(title: &str) -> AnyView {
+    let text = if cfg!(feature = "ssr") { escaped(title) } else { title.to_owned() };
+    view! { <leptos_meta::Title text /> }.into_any()
+}
+
+/// For the two places where Leptos does not escape text: a title, and a textarea.
+pub fn escaped(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}
+
 /// `children` are the page's main actions.
 #[component]
 pub fn Heading(
@@ -12,7 +23,7 @@ pub fn Heading(
     #[prop(optional)] children: Option<Children>,
 ) -> impl IntoView {
     view! {
-        <leptos_meta::Title text=title.clone() />
+        {page_title(&title)}
         <div class="heading">
             <div>
                 <h1>{title}</h1>
