@@ -67,28 +67,24 @@ test('an endpoint is edited, disabled, enabled and deleted', async ({ page, part
   await partner.subscribe(receiver.url('/old'));
   await reader.open(partner.url(ENDPOINTS));
   const [row, dialog] = [reader.rows('Endpoints'), page.getByRole('dialog')];
-  const choose = async (name: string) => {
-    await row.getByRole('button', { name: 'More actions' }).click();
-    await row.getByRole('button', { name, exact: true }).click();
-  };
 
-  await choose('Edit');
+  await reader.choose('Edit');
   await dialog.getByLabel('URL', { exact: true }).fill(receiver.url('/new'));
   await dialog.getByLabel('Description (optional)').fill('Front desk');
   await dialog.getByRole('button', { name: 'Save' }).click();
   await expect(row).toContainText(/\/new.*Front desk/);
 
-  await choose('Disable');
+  await reader.choose('Disable');
   await dialog.getByRole('button', { name: 'Disable' }).click();
   await expect(row.locator('.badge')).toHaveText('Disabled');
   await partner.publish('order.created');
 
-  await choose('Enable');
+  await reader.choose('Enable');
   await expect(row.locator('.badge')).toHaveText('Enabled');
   await partner.publish('order.paid');
   await expect.poll(() => receiver.requests).toMatchObject([{ path: '/new', body: expect.stringContaining('order.paid') }]);
 
-  await choose('Delete');
+  await reader.choose('Delete');
   await expect(dialog).toContainText('removes its history');
   await reader.expectAccessible();
   await dialog.getByRole('button', { name: 'Delete' }).click();

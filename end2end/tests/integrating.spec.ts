@@ -15,6 +15,21 @@ test('the guide shows a verifier in each language, and sends nothing', async ({ 
   expect(receiver.requests).toHaveLength(0);
 });
 
+test('the guide has a request and a verifier for each profile', async ({ page, partner, reader }) => {
+  await reader.open(partner.url('webhooks/guide?language=Python'));
+  for (const [profile, header, rule] of [
+    ['Sayren', /sayren-signature/i, /suspended/i],
+    ['Standard Webhooks', /(?<!-)webhook-signature/, /410/],
+    ['Maple', /maple-webhook-signature/, /disabled/i],
+  ] as const) {
+    await page.getByRole('link', { name: profile, exact: true }).click();
+    await expect(page.getByRole('figure').filter({ hasText: 'A synthetic request' })).toContainText(header);
+    await expect(page.getByRole('figure').filter({ hasText: 'Verifier in Python' })).toContainText(header);
+    await expect(page.locator('dt:text-is("Health rule") + dd')).toContainText(rule);
+    if (profile !== 'Maple') await reader.expectAccessible();
+  }
+});
+
 test('a key is shown once, works in its environment, and is revoked', async ({ page, partner, reader }) => {
   await reader.open(partner.url('keys'));
   await page.getByRole('link', { name: 'Live', exact: true }).click();

@@ -101,7 +101,7 @@ test('an order is found by its id, marked paid and cancelled as the customer', a
   await reader.expectHeading('Order');
   await reader.open(partner.url(`orders/${id}`));
   await reader.press('Cancel as customer');
-  await expect(step(page, 'Your decision')).toHaveText('Cancelled');
+  await expect(step(page, 'Your decision')).toHaveText('Overtaken: the customer cancelled');
   await reader.expectAccessible();
   await expect.poll(() => receiver.types('/till')).toEqual(['order.paid', 'order.cancelled']);
   expect(await partner.api.send('GET', `/orders/${id}`)).toMatchObject({ status: 'CUSTOMER_CANCELLED', payment_status: 'PAID' });
