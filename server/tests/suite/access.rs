@@ -17,6 +17,9 @@ type Call = (&'static str, String, Value);
 /// Every call of the partner API that takes an id, about things that `owner` has.
 async fn calls_with_ids(owner: &Partner) -> (Endpoint, Receiver, Vec<Call>) {
     let (endpoint, receiver) = owner.endpoint_answering(Reply::Status(200)).await;
+    let recovery = endpoint.recover().await.text("id");
+    receiver.next([Reply::Status(500)]);
+    let failure = endpoint.give_up_on(&owner.publish("order.paid").await).await;
     let (event, path) = (owner.publish("order.paid").await, &endpoint.path);
     let delivery = endpoint.delivery(&event, json!({"status": "succeeded"})).await.text("id");
     let calls = vec![
@@ -26,6 +29,16 @@ async fn calls_with_ids(owner: &Partner) -> (Endpoint, Receiver, Vec<Call>) {
         ("GET", format!("/webhook_events/{event}"), json!({})),
         ("POST", format!("/webhook_events/{event}/replay"), json!({})),
         ("POST", format!("{path}/test"), json!({})),
+        ("POST", format!("{path}/deliveries/{failure}/redeliver"), json!({})),
+        ("POST", format!("{path}/deliveries/redeliver-failed"), json!({})),
+        ("POST", format!("{path}/recoveries"), json!({"since": 0})),
+        ("GET", format!("{path}/recoveries"), json!({})),
+        ("GET", format!("{path}/recoveries/{recovery}"), json!({})),
+        ("DELETE", format!("{path}/recoveries/{recovery}"), json!({})),
+        ("GET", format!("{path}/missing"), json!({})),
+        ("POST", format!("{path}/rotate-secret"), json!({})),
+        ("DELETE", format!("{path}/previous-secret"), json!({})),
+        ("POST", format!("{path}/resume"), json!({})),
         ("PATCH", path.clone(), json!({"description": "Changed"})),
         ("PATCH", path.clone(), json!({"status": "enabled"})),
         ("DELETE", path.clone(), json!({})),
@@ -44,6 +57,7 @@ async fn another_app_or_environment_gets_404_for_every_id(mut world: World) {
     let owner = platform.partner().await;
     let (endpoint, receiver, calls) = calls_with_ids(&owner).await;
     let (before, delivery) = (endpoint.read().await, endpoint.deliveries("").await[0].text("id"));
+    let recovery = owner.ids(&format!("{}/recoveries", endpoint.path)).await.remove(0);
 
     for stranger in [platform.partner().await, platform.key_for(&owner.app_id, "live").await] {
         for call in &calls {
@@ -54,10 +68,15 @@ async fn another_app_or_environment_gets_404_for_every_id(mut world: World) {
         assert!(stranger.ids("/webhook_events").await.is_empty());
         let (own, _) = stranger.endpoint_answering(Reply::Status(200)).await;
         stranger.get(&format!("{}/deliveries/{delivery}", own.path)).await.refused(404, "WEBHOOK_DELIVERY_NOT_FOUND");
+        own.post(&format!("deliveries/{delivery}/redeliver"), "").await.refused(404, "WEBHOOK_DELIVERY_NOT_FOUND");
+        for method in ["GET", "DELETE"] {
+            stranger.send(method, &format!("{}/recoveries/{recovery}", own.path), "").await.refused(404, "NOT_FOUND");
+        }
     }
-    assert_eq!((endpoint.read().await, receiver.count()), (before, 1));
+    assert_eq!((endpoint.read().await, receiver.count()), (before, 2));
     for call in &calls {
-        make(&owner, call).await.ok();
+        let answer = make(&owner, call).await;
+        assert!([200, 202].contains(&answer.status), "{answer:?}");
     }
 }
 

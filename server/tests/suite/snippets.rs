@@ -10,16 +10,19 @@ use crate::harness::*;
 
 #[path = "../../../app/snippets/maple.rs"]
 mod maple;
+#[path = "../../../app/snippets/sayren.rs"]
+mod sayren;
+#[path = "../../../app/snippets/standard.rs"]
+mod standard;
 
 on_both_databases!(each_verifier_accepts_a_real_delivery_and_refuses_an_altered_one);
 
-/// Takes the headers, the body, the secret, the endpoint's id and its URL, as the other languages' do.
-type Verifier = fn(&HeaderMap, &[u8], &str, &str, &str) -> bool;
-
-/// The other languages' files are found by the profile's name.
-fn in_rust(profile: Profile) -> Verifier {
+/// `texts` are the verifier's arguments after the body. The other languages' files are found by the profile's name.
+fn in_rust(profile: Profile, headers: &HeaderMap, body: &[u8], texts: &[&str]) -> bool {
     match profile {
-        Profile::Maple => maple::verify,
+        Profile::Maple => maple::verify(headers, body, texts[0], texts[1], texts[2]),
+        Profile::Sayren => sayren::verify(headers, body, texts[0]),
+        Profile::Standard => standard::verify(headers, body, texts[0]),
     }
 }
 
@@ -44,39 +47,32 @@ async fn verdicts(folder: &Path, profile: Profile, (extension, command): (&str, 
     serde_json::from_slice(&output.stdout).unwrap()
 }
 
-async fn subscribe(partner: &Partner, url: &str, profile: Profile) -> Value {
-    let new = json!({"notification_url": url, "event_types": ["*"], "profile": profile});
-    partner.post("/webhook_subscriptions", new).await.created()
-}
-
 async fn each_verifier_accepts_a_real_delivery_and_refuses_an_altered_one(mut world: World) {
     let platform = world.start().await;
     let mut endpoints = Vec::new();
     for &profile in Profile::ALL {
-        let (partner, receiver) = (platform.partner().await, Receiver::answering(Reply::Status(200)).await);
-        let created = subscribe(&partner, &receiver.url(), profile).await;
+        let partner = platform.partner().await;
+        let (endpoint, receiver) = partner.endpoint_with(json!({"profile": profile}), Reply::Status(200)).await;
         let data = r#"{"id": "1", "order_id": "1", "location_id": "1", "note": "crème brûlée 🍮"}"#;
         partner.publish_data("order.created", data).await.accepted();
         receiver.received(1).await;
-        endpoints.push((profile, partner, receiver, created));
+        endpoints.push((profile, partner, receiver, endpoint));
     }
     world.clock.advance(Duration::from_hours(1));
-    for (profile, partner, receiver, created) in endpoints {
+    for (profile, partner, receiver, endpoint) in endpoints {
         partner.publish("order.created").await;
         let requests = receiver.received(2).await;
         let (real, mistimed) = (&requests[0], &requests[1]);
-        let genuine = json!({
-            "headers": real.headers,
-            "body": real.body,
-            "secret": created["signing_secret"],
-            "id": created["subscription"]["id"],
-            "url": receiver.url(),
-        });
-        let another = subscribe(&partner, &format!("{}/other", receiver.url()), profile).await;
+        let texts = |secret: &str| match profile {
+            Profile::Maple => json!([secret, endpoint.id, receiver.url()]),
+            _ => json!([secret]),
+        };
+        let genuine = json!({"headers": real.headers, "body": real.body, "texts": texts(&endpoint.secret)});
+        let (another, _) = partner.endpoint_with(json!({"profile": profile}), Reply::Status(200)).await;
         let changes = [
             json!({}),
             json!({"body": real.body.replace("crème", "creme")}),
-            json!({"secret": another["signing_secret"]}),
+            json!({"texts": texts(&another.secret)}),
             json!({"headers": {}}),
             json!({"headers": mistimed.headers, "body": mistimed.body}),
         ];
@@ -87,8 +83,8 @@ async fn each_verifier_accepts_a_real_delivery_and_refuses_an_altered_one(mut wo
             let headers = case["headers"].as_object().unwrap().iter();
             let headers =
                 headers.map(|(name, value)| (name.parse().unwrap(), value.as_str().unwrap().parse().unwrap()));
-            let [body, secret, id, url] = ["body", "secret", "id", "url"].map(|field| case.text(field));
-            in_rust(profile)(&headers.collect(), body.as_bytes(), &secret, &id, &url)
+            let texts: Vec<_> = case.items("texts").iter().map(|text| text.as_str().unwrap()).collect();
+            in_rust(profile, &headers.collect(), case.text("body").as_bytes(), &texts)
         };
         assert_eq!(json!(cases.each_ref().map(verify)), expected, "{profile} in Rust");
         for language in LANGUAGES {

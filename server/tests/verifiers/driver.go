@@ -5,14 +5,16 @@ import (
 	"encoding/json"
 	"net/http"
 	"os"
+	"reflect"
 
 	"receiver/webhooks"
 )
 
 func main() {
 	var cases []struct {
-		Headers               map[string]string
-		Body, Secret, ID, URL string
+		Headers map[string]string
+		Body    string
+		Texts   []string
 	}
 	if err := json.Unmarshal([]byte(os.Args[1]), &cases); err != nil {
 		panic(err)
@@ -23,7 +25,12 @@ func main() {
 		for name, value := range c.Headers {
 			headers.Set(name, value)
 		}
-		verdicts = append(verdicts, webhooks.Verify(headers, []byte(c.Body), c.Secret, c.ID, c.URL))
+		// How many arguments Verify takes depends on the profile.
+		arguments := []reflect.Value{reflect.ValueOf(headers), reflect.ValueOf([]byte(c.Body))}
+		for _, text := range c.Texts {
+			arguments = append(arguments, reflect.ValueOf(text))
+		}
+		verdicts = append(verdicts, reflect.ValueOf(webhooks.Verify).Call(arguments)[0].Bool())
 	}
 	json.NewEncoder(os.Stdout).Encode(verdicts)
 }

@@ -6,4 +6,4 @@ import sys
 from webhooks.verifier import verify
 
 cases = json.loads(sys.argv[1])
-print(json.dumps([verify(c["headers"], c["body"].encode(), c["secret"], c["id"], c["url"]) for c in cases]))
+print(json.dumps([verify(c["headers"], c["body"].encode(), *c["texts"]) for c in cases]))

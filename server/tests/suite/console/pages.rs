@@ -23,7 +23,7 @@ async fn every_page_is_private_holds_no_marker_and_shows_markup_as_text(mut worl
     partner.change_app(json!({"name": MARKUP})).await;
     let url = format!("{}?{MARKUP}", stage.receiver.url());
     let edit = json!({"id": endpoint, "notification_url": url, "description": MARKUP, "event_types[0]": "*"});
-    owner.call("edit_endpoint", edit).await.ok();
+    owner.call("edit_endpoint", with(edit, json!({"headers[keep][]": "AUTHORIZATION"}))).await.ok();
     owner.call("create_key", json!({"name": MARKUP})).await.ok();
     operator.call("create_organization", json!({"name": MARKUP})).await.ok();
     platform.patch(&format!("/locations/{location}"), json!({"name": format!("</title>{MARKUP}")})).await.ok();
@@ -36,6 +36,8 @@ async fn every_page_is_private_holds_no_marker_and_shows_markup_as_text(mut worl
         "/webhooks/endpoints?dialog=create",
         &format!("/webhooks/endpoints?dialog=edit&id={endpoint}"),
         &format!("/webhooks/endpoints?dialog=delete&id={endpoint}"),
+        &format!("/webhooks/endpoints?dialog=recover&id={endpoint}"),
+        &format!("/webhooks/endpoints?dialog=rotate&id={endpoint}"),
         "/webhooks/deliveries",
         &format!("/webhooks/deliveries?dialog=delivery&id={delivery}"),
         "/webhooks/events",

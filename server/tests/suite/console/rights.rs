@@ -87,6 +87,10 @@ async fn call_everything_as(callers: &[Caller], mut world: World) {
             }
             assert_eq!(answer.header("cache-control"), "no-store");
             stage.assert_no_marker_in(&answer);
+            // The functions that send again share a quota, and there are more of them than it allows in a minute.
+            if expected.is_none() && ["confirm_retry", "start_recovery"].contains(&function) {
+                world.clock.advance(std::time::Duration::from_mins(1));
+            }
             if browser.cookie() != cookie {
                 browser = enter().await;
             }

@@ -6,6 +6,7 @@ use crate::harness::*;
 
 pub const PAYLOAD: &str = "marker-in-a-payload";
 pub const RESPONSE: &str = "marker-in-a-response";
+const HEADER: &str = "marker-in-a-header";
 /// Whoever sets a stage makes this operator.
 pub const OPERATOR: &str = "operator@example.com";
 
@@ -22,7 +23,12 @@ impl Stage {
         let shop = platform.shop().await;
         let (partner, order, merchant) = (shop.partner.clone(), shop.place().await, shop.owner(world).await);
         let printer_url = merchant.call("add_printer", json!({"name": "Kitchen"})).await.ok()["detail"].text("secret");
-        let (endpoint, receiver) = partner.endpoint_answering(Reply::with_body(500, "", RESPONSE.as_bytes())).await;
+        // It has a receiver of its own, because what is queued for it arrives in its own time.
+        let (to_recover, _) = partner.endpoint_with(json!({"event_types": ["menu.*"]}), Reply::Status(500)).await;
+        let recovery = to_recover.recover().await;
+        let failure = to_recover.give_up_on(&partner.publish("menu.sync.failed").await).await;
+        let (headers, reply) = (json!({"AUTHORIZATION": HEADER}), Reply::with_body(500, "", RESPONSE.as_bytes()));
+        let (endpoint, receiver) = partner.endpoint_with(json!({"headers": headers}), reply).await;
         let data = with(partner.event("order.created")["data"].clone(), json!({"note": PAYLOAD}));
         let event = partner.publish_data("order.created", &data.to_string()).await.accepted().remove(0);
         let delivery = endpoint.delivery(&event, json!({"response_status": 500})).await;
@@ -45,6 +51,9 @@ impl Stage {
             "endpoint": endpoint.id,
             "endpoint_to_disable": spare("disable").await,
             "endpoint_to_delete": spare("delete").await,
+            "endpoint_to_recover": to_recover.id,
+            "recovery": recovery["id"],
+            "failure": failure,
             "location": shop.id,
             "order": order,
             "printer": merchant.call("load_location_settings", json!({})).await.ok()["printers"][0]["id"],
@@ -64,8 +73,17 @@ impl Stage {
             "operator": OPERATOR,
             "password": PASSWORD,
         });
-        let secrets =
-            [PAYLOAD, RESPONSE, CUSTOMER, "$argon2", &printer_url, &endpoint.secret, &partner.key, &platform.key];
+        let secrets = [
+            PAYLOAD,
+            RESPONSE,
+            HEADER,
+            CUSTOMER,
+            "$argon2",
+            &printer_url,
+            &endpoint.secret,
+            &partner.key,
+            &platform.key,
+        ];
         Stage { markers: secrets.map(String::from).into(), partner, receiver, names }
     }
 

@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use serde_json::{Value, json};
 
-use super::{Answer, Api, Fields, Receiver, Reply, eventually};
+use super::{Answer, Api, Fields, Receiver, Reply, eventually, with};
 
 pub const ALL_SCOPES: &[&str] = &["webhooks:read", "webhooks:write", "orders:read", "bookings:read"];
 
@@ -91,7 +91,10 @@ impl Partner {
     }
 
     pub async fn subscribe(&self, url: &str, event_types: &[&str]) -> Endpoint {
-        let created = self.try_subscribe(url, event_types).await.created();
+        self.endpoint_from(self.try_subscribe(url, event_types).await.created())
+    }
+
+    fn endpoint_from(&self, created: Value) -> Endpoint {
         let id = created["subscription"].text("id");
         let (path, secret) = (format!("/webhook_subscriptions/{id}"), created.text("signing_secret"));
         Endpoint { api: self.api.clone(), id, path, secret }
@@ -99,8 +102,14 @@ impl Partner {
 
     /// An endpoint for every type, at a new receiver.
     pub async fn endpoint_answering(&self, reply: Reply) -> (Endpoint, Receiver) {
+        self.endpoint_with(json!({}), reply).await
+    }
+
+    /// The same, with these `fields` too.
+    pub async fn endpoint_with(&self, fields: Value, reply: Reply) -> (Endpoint, Receiver) {
         let receiver = Receiver::answering(reply).await;
-        (self.subscribe(&receiver.url(), &["*"]).await, receiver)
+        let new = with(json!({"notification_url": receiver.url(), "event_types": ["*"]}), fields);
+        (self.endpoint_from(self.post("/webhook_subscriptions", new).await.created()), receiver)
     }
 
     pub async fn replay(&self, event: &str) -> Answer {
@@ -125,8 +134,30 @@ impl Endpoint {
         self.api.patch(&self.path, change).await
     }
 
+    /// `below` follows the endpoint's own path.
+    pub async fn post(&self, below: &str, body: impl ToString) -> Answer {
+        self.api.post(&format!("{}/{below}", self.path), body).await
+    }
+
     pub async fn test(&self, body: impl ToString) -> Answer {
-        self.api.post(&format!("{}/test", self.path), body).await
+        self.post("test", body).await
+    }
+
+    pub async fn switch(&self, status: &str) {
+        self.change(json!({"status": status})).await.ok();
+    }
+
+    /// Once the event's first attempt has failed, ends its delivery by disabling and enabling. Answers its id.
+    pub async fn give_up_on(&self, event: &str) -> String {
+        self.delivery(event, json!({"status": "pending", "attempt_count": 1})).await;
+        self.switch("disabled").await;
+        self.switch("enabled").await;
+        self.delivery(event, json!({"status": "failed"})).await.text("id")
+    }
+
+    /// Recovers everything, and answers the recovery as it begins.
+    pub async fn recover(&self) -> Value {
+        self.post("recoveries", json!({"since": 0})).await.with_status(202)
     }
 
     /// Newest first. `filter` is a query string, or empty.

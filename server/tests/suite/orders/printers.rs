@@ -101,7 +101,9 @@ async fn a_ticket_that_fails_is_offered_again_and_then_given_up(mut world: World
     let shop = world.start().await.shop().await;
     let printer = Printer::at(&world, &shop).await;
     let (failing, next) = (shop.place().await, shop.place().await);
-    for code in ["520%20Timeout", "511%20Media%20Decoding%20Error", "410%20Out%20of%20paper"] {
+    // A printer's own trouble, such as having no paper, is not held against the ticket.
+    let troubles = ["410%20Out%20of%20paper"; 4];
+    for code in troubles.into_iter().chain(["520%20Timeout", "511%20Media%20Decoding%20Error", "520%20Timeout"]) {
         assert!(printer.print(code).await.contains(&failing));
     }
     assert!(printer.print("211%20Paper%20Low").await.contains(&next));
