@@ -13,7 +13,7 @@ on_both_databases!(
 );
 only_on!(Postgres: an_outage_is_answered_with_503_and_the_node_carries_on_afterwards);
 
-async fn kill_and_serve_again(world: &World, server: Process, meanwhile: impl AsyncFnOnce()) -> Process {
+pub async fn kill_and_serve_again(world: &World, server: Process, meanwhile: impl AsyncFnOnce()) -> Process {
     server.signal("KILL").await;
     assert_eq!(server.ended().await.signal(), Some(9));
     meanwhile().await;

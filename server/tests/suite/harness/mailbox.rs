@@ -31,12 +31,18 @@ impl World {
 }
 
 impl Mailbox {
+    /// Waits for the next letter, and answers its recipient and text.
+    pub async fn next(&self) -> (String, String) {
+        let (to, text) = eventually(async || self.0.lock().pop_front().ok_or("no mail".to_owned())).await;
+        // Quoted-printable folds long lines.
+        (to, text.replace("=\n", ""))
+    }
+
     /// Waits for the next letter, which must be for `recipient` and hold a link, and answers the link.
     pub async fn link_for(&self, recipient: &str) -> String {
-        let (to, text) = eventually(async || self.0.lock().pop_front().ok_or("no mail".to_owned())).await;
+        let (to, text) = self.next().await;
         assert_eq!(to, recipient);
-        // Quoted-printable folds long lines.
-        text.replace("=\n", "").lines().find(|line| line.contains("/links/")).expect(&text).into()
+        text.lines().find(|line| line.contains("/links/")).expect(&text).into()
     }
 
     pub fn is_empty(&self) -> bool {
