@@ -3,7 +3,10 @@
 //! It keeps only a short stretch waiting in the queue, about as much as the endpoint takes between
 //! two steps. So its memory is flat, and a new event never waits behind more than that stretch.
 
-use std::time::Duration;
+use std::{
+    collections::{BTreeMap, HashMap},
+    time::Duration,
+};
 
 use accounts::Result;
 use db::{Input, Sql, Tx};
@@ -232,11 +235,26 @@ async fn next_events(tx: &mut Tx, wanted: &Wanted, recovery: &mut Running, count
 /// left to its own schedule. Answers how many.
 async fn hurry(tx: &mut Tx, recovery: &Running, events: &[EventId], now: Time) -> Result<usize> {
     let rows = Input::new(events).key("event_id", |id| *id).key("endpoint_id", |_| recovery.endpoint_id);
+    let earlier: Vec<(EventId, Option<RecoveryId>)> =
+        rows.select(tx.conn(), "queue", "queue.event_id, queue.recovery_id").all().await?;
     let rows = rows.column("recovery", |_| recovery.id).column("now", |_| now);
     let set = "recovery_id = input.recovery, due_at = CASE WHEN due_at < input.now THEN due_at ELSE input.now END";
     let tail = "AND queue.lease + 0 = 0 RETURNING queue.event_id AS event_id, queue.endpoint_id AS endpoint_id, queue.delivery_id AS id";
     let hurried: Vec<DeliveryKey> = rows.update(tx.conn(), "queue", set, tail).all().await?;
     let rows = DeliveryKey::input(&hurried, |key| *key).column("now", |_| now);
     rows.update(tx.conn(), "deliveries", "next_attempt_at = input.now", "").run().await?;
+    take_over(tx, &hurried, earlier.into_iter().collect()).await?;
     Ok(hurried.len())
+}
+
+/// A success counts for one recovery, so an `earlier` one stops waiting for what is taken from it.
+async fn take_over(tx: &mut Tx, taken: &[DeliveryKey], earlier: HashMap<EventId, Option<RecoveryId>>) -> Result<()> {
+    let mut counts = BTreeMap::<RecoveryId, i64>::new();
+    for recovery in taken.iter().filter_map(|key| *earlier.get(&key.event_id)?) {
+        *counts.entry(recovery).or_default() += 1;
+    }
+    for (recovery, count) in counts {
+        tx.query("UPDATE recoveries SET taken = taken - $2 WHERE id = $1").bind(recovery).bind(count).run().await?;
+    }
+    Ok(())
 }

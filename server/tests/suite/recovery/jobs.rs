@@ -8,6 +8,7 @@ use crate::{crashes::kill_and_serve_again, harness::*};
 on_both_databases!(
     a_recovery_asked_for_twice_sends_each_missing_event_once_and_nothing_of_another_app,
     recoveries_that_overlap_send_each_event_once,
+    a_second_recovery_takes_over_what_the_first_is_still_retrying,
     only_events_since_the_time_that_match_now_are_counted,
     a_refused_recovery_changes_nothing,
     a_recovery_goes_on_after_kill_9,
@@ -53,6 +54,26 @@ async fn recoveries_that_overlap_send_each_event_once(mut world: World) {
     }
     endpoint.settled().await;
     assert_eq!(outage.sent_since(), outage.lacking());
+}
+
+async fn a_second_recovery_takes_over_what_the_first_is_still_retrying(mut world: World) {
+    let partner = world.start().await.partner().await;
+    partner.publish_many("order.paid", 3).await;
+    let (endpoint, receiver) = partner.endpoint_answering(Reply::with_body(503, "Retry-After: 3600\r\n", b"")).await;
+    receiver.next([Reply::Status(200)]);
+    let too_early = endpoint.recover().await;
+    eventually(async || {
+        let deliveries = endpoint.deliveries("").await;
+        let tried = deliveries.iter().filter(|delivery| delivery["attempt_count"] == 1).count();
+        (tried == 3).then_some(()).ok_or(format!("{deliveries:?}"))
+    })
+    .await;
+    reaches(&partner, &endpoint, &too_early, json!({"status": "running", "succeeded": 1, "outstanding": 2})).await;
+
+    receiver.keep_answering(Reply::Status(200));
+    reaches(&partner, &endpoint, &endpoint.recover().await, completed(2)).await;
+    reaches(&partner, &endpoint, &too_early, completed(1)).await;
+    assert_eq!(receiver.count(), 5);
 }
 
 async fn only_events_since_the_time_that_match_now_are_counted(mut world: World) {
