@@ -10,6 +10,7 @@ on_both_databases!(
     sayren_is_suspended_at_24_hours_of_failure_until_resumed_or_edited,
     a_long_pause_a_success_or_an_edit_starts_sayrens_count_again,
     five_exhausted_events_disable_standard_and_not_sayren,
+    sayren_waits_10_seconds_for_an_answer_and_standard_15,
     a_410_disables_only_standard_and_never_in_a_test,
 );
 
@@ -127,6 +128,18 @@ async fn five_exhausted_events_disable_standard_and_not_sayren(mut world: World)
             endpoint.read().await.assert_has(json!({"status": status}));
         }
     }
+}
+
+async fn sayren_waits_10_seconds_for_an_answer_and_standard_15(mut world: World) {
+    let partner = world.start().await.partner().await;
+    let waits = async |profile| {
+        let (endpoint, _) = partner.endpoint_with(json!({"profile": profile}), Reply::Hang).await;
+        let result = endpoint.test("").await.ok();
+        result.assert_has(json!({"error_code": "TIMEOUT"}));
+        result.number("response_time_ms")
+    };
+    let (sayren, standard) = tokio::join!(waits("sayren"), waits("standard"));
+    assert!((10_000..15_000).contains(&sayren) && standard >= 15_000, "{sayren} and {standard} ms");
 }
 
 async fn a_410_disables_only_standard_and_never_in_a_test(mut world: World) {
