@@ -16,7 +16,7 @@ fn main() -> Result<()> {
     let root = Path::new(&env::var("CARGO_MANIFEST_DIR")?).with_file_name("");
     let out = PathBuf::from(env::var("OUT_DIR")?);
     let release = env::var("PROFILE")? == "release";
-    for watched in ["Cargo.toml", "Cargo.lock", "app", "frontend", "crates/model", "style"] {
+    for watched in ["Cargo.toml", "Cargo.lock", "app", "frontend", "crates/model", "style", "migrations"] {
         println!("cargo::rerun-if-changed={}", root.join(watched).display());
     }
 

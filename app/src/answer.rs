@@ -91,4 +91,5 @@ pub enum Detail {
     Nothing,
     Secret(OneTimeSecret),
     Retried(Retried),
+    Checked(model::CheckResult),
 }

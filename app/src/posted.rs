@@ -14,6 +14,8 @@ pub struct Posted {
     pub(crate) action: String,
     /// What was typed, to put back after a refusal. Passwords and secrets are left blank.
     pub(crate) typed: Vec<(String, String)>,
+    /// The fields that were left blank for that reason.
+    pub(crate) withheld: Vec<String>,
     pub(crate) result: Result<Done<Detail>, Problem>,
     pub(crate) at: Time,
     /// The page that the result belongs to.
@@ -24,12 +26,14 @@ impl Posted {
     pub fn new(action: String, form: &[u8], result: Result<Done<Detail>, Problem>, here: &str, at: Time) -> Self {
         let keep = |name: &str| !name.contains("password") && !name.contains("secret");
         let pairs = form_urlencoded::parse(form).into_owned();
+        let withheld = pairs.filter(|(name, value)| !keep(name) && !value.is_empty()).map(|(name, _)| name).collect();
+        let pairs = form_urlencoded::parse(form).into_owned();
         let typed: Vec<_> =
             pairs.map(|(name, value)| if keep(&name) { (name, value) } else { (name, String::new()) }).collect();
         let then = typed.iter().find(|(name, _)| name == THEN).map(|(_, then)| then.as_str());
         let next = result.as_ref().ok().and_then(|done| done.goto.as_deref().or(then));
         let shown_at = next.into_iter().chain([here]).find(|path| paths::is_local(path)).unwrap_or("/").to_owned();
-        Posted { action, typed, result, at, shown_at }
+        Posted { action, typed, withheld, result, at, shown_at }
     }
 
     pub(crate) fn has_field(&self, name: &str) -> bool {

@@ -37,12 +37,16 @@ CREATE TABLE endpoints (
     exhausted_events TEXT NOT NULL DEFAULT '',
     -- 'failing' or 'stopped': what its people were last told, until they are told that it has recovered.
     alerted          TEXT,
+    -- Set for the endpoint that `spile listen` keeps for a key. It is routed to only until that time.
+    listener_key_id  BLOB,
+    listening_until  BIGINT,
     updated_at       BIGINT NOT NULL,
     -- Gone for every caller; the row stays until its history has been removed.
     deleted          BOOLEAN NOT NULL DEFAULT FALSE
 );
 CREATE INDEX endpoints_by_app ON endpoints (app_id, environment, id);
 CREATE INDEX failing_endpoints ON endpoints (first_failure_at) WHERE first_failure_at IS NOT NULL;
+CREATE UNIQUE INDEX listeners ON endpoints (listener_key_id) WHERE listener_key_id IS NOT NULL AND NOT deleted;
 CREATE INDEX deleted_endpoints ON endpoints (id) WHERE deleted;
 
 -- What an endpoint's status and types became, and when: why an event was not queued for it.
@@ -161,6 +165,17 @@ CREATE TABLE recoveries (
 ) WITHOUT ROWID;
 CREATE INDEX recoveries_by_endpoint ON recoveries (endpoint_id, id);
 CREATE INDEX running_recoveries ON recoveries (id) WHERE status = 'running';
+
+-- Attempts in flight to listeners: each signed request, and then its outcome. Both are JSON.
+CREATE TABLE relay (
+    id          BLOB PRIMARY KEY,
+    endpoint_id BLOB NOT NULL,
+    taken       BOOLEAN NOT NULL DEFAULT FALSE,
+    expires_at  BIGINT NOT NULL,
+    outcome     BLOB,
+    request     BLOB NOT NULL
+);
+CREATE INDEX relay_by_endpoint ON relay (endpoint_id, id);
 
 -- expires_at is by the database's own clock.
 CREATE TABLE leases (

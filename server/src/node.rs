@@ -71,12 +71,13 @@ impl Node {
     }
 }
 
+pub fn socket_address(text: &str) -> std::result::Result<SocketAddr, String> {
+    let address = text.trim().to_socket_addrs().ok().and_then(|addresses| addresses.min());
+    address.ok_or(format!("expected an address and a port, such as 127.0.0.1:8080, not {text:?}"))
+}
+
 pub fn listen_address(settings: &Settings) -> Result<SocketAddr> {
-    let resolve = |text: &str| {
-        let address = text.to_socket_addrs().ok().and_then(|addresses| addresses.min());
-        address.ok_or(format!("expected an address and a port, such as 127.0.0.1:8080, not {text:?}"))
-    };
-    settings.read(&settings::LISTEN, resolve)?.context("an address is required")
+    settings.read(&settings::LISTEN, socket_address)?.context("an address is required")
 }
 
 fn order_settings(settings: &Settings) -> Result<orders::Settings> {
@@ -89,7 +90,7 @@ fn order_settings(settings: &Settings) -> Result<orders::Settings> {
     })
 }
 
-fn delivery_settings(settings: &Settings, resolver: Arc<dyn Resolve>) -> Result<delivery::Settings> {
+pub fn delivery_settings(settings: &Settings, resolver: Arc<dyn Resolve>) -> Result<delivery::Settings> {
     let roots = |path: &str| {
         let pem = std::fs::read(path).map_err(|error| format!("cannot read {path}: {error}"))?;
         let roots = Certificate::from_pem_bundle(&pem).ok().filter(|roots| !roots.is_empty());

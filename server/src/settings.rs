@@ -49,6 +49,11 @@ settings! {
 pub struct Settings(HashMap<&'static str, String>);
 
 impl Settings {
+    /// For a command whose flags are its own.
+    pub fn from_environment() -> Self {
+        Settings(ALL.iter().filter_map(|setting| Some((setting.name, std::env::var(setting.name).ok()?))).collect())
+    }
+
     /// An empty value unsets it.
     pub fn set(&mut self, setting: &Setting, value: impl Into<String>) {
         self.0.insert(setting.name, value.into());
@@ -86,8 +91,9 @@ pub fn range(text: &str) -> Result<IpNet, String> {
 
 pub fn duration(text: &str) -> Result<Duration, String> {
     const LONGEST: Duration = Duration::from_hours(100 * 365 * 24);
-    let duration =
-        humantime::parse_duration(text).ok().filter(|duration| (Duration::from_millis(1)..LONGEST).contains(duration));
+    let duration = humantime::parse_duration(text.trim())
+        .ok()
+        .filter(|duration| (Duration::from_millis(1)..LONGEST).contains(duration));
     duration.ok_or_else(|| format!("expected a length of time such as 500ms, 30s, 2m, 1h or 30d, not {text:?}"))
 }
 

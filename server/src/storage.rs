@@ -19,6 +19,13 @@ use crate::settings::{self, Settings};
 const DATABASE_FILE: &str = "spile.db";
 const KEY_FILE: &str = "secret.key";
 
+fn migrations() -> db::Migrations {
+    db::Migrations {
+        sqlite: sqlx::migrate!("../migrations/sqlite"),
+        postgres: sqlx::migrate!("../migrations/postgres"),
+    }
+}
+
 pub struct Storage {
     pub location: Location,
     data_dir: PathBuf,
@@ -56,7 +63,9 @@ impl Storage {
         let first_catalog: CatalogSource = settings.required(&settings::CATALOG)?;
         let turn = self.wait_for_other_openers()?;
         let secret_key = self.secret_key()?;
-        let db = Db::open(&self.location).await.map_err(|error| anyhow!("cannot open {}: {error}", self.location))?;
+        let db = Db::open(&self.location, migrations())
+            .await
+            .map_err(|error| anyhow!("cannot open {}: {error}", self.location))?;
         drop(turn);
         let accounts = Accounts::open(db, clock, accounts::Settings { secret_key, public_url, mailer }).await.map_err(
             |error| match error {

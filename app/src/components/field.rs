@@ -51,11 +51,24 @@ pub fn notes_id(name: &str) -> String {
     format!("about-{}", root(name))
 }
 
+fn error_line(message: String) -> AnyView {
+    view! { <p class="error" role="alert"><Icon shape=icons::ALERT />{message}</p> }.into_any()
+}
+
+/// Whether something was typed into `name` when this form was last refused, and is not being sent back.
+pub fn was_withheld(name: &str) -> bool {
+    let action = use_context::<InForm>().map(|form| form.0);
+    last_posted()
+        .with_untracked(|posted| {
+            refused_here(action, posted, |posted, _| posted.withheld.iter().any(|field| field == name).then_some(()))
+        })
+        .is_some()
+}
+
 /// The error and the hint under a control.
 pub fn field_notes(name: &'static str, hint: &'static str) -> AnyView {
     let error = field_error(name);
-    let error =
-        move || error().map(|message| view! { <p class="error" role="alert"><Icon shape=icons::ALERT />{message}</p> });
+    let error = move || error().map(error_line);
     view! { <div id=notes_id(name)>{error}{(!hint.is_empty()).then(|| view! { <p class="hint">{hint}</p> })}</div> }
         .into_any()
 }
@@ -74,10 +87,15 @@ pub fn Input(
     #[prop(optional)] hint: &'static str,
     #[prop(optional)] placeholder: Option<&'static str>,
     #[prop(default = "off")] autocomplete: &'static str,
+    /// An error that came with the page, for a field whose value is in the URL.
+    #[prop(optional_no_strip)]
+    refused: Option<String>,
 ) -> impl IntoView {
-    let input = view! { <input type=kind step=(kind == "datetime-local").then_some("1") id=control_id(name) name=name aria-describedby=notes_id(name) aria-invalid=is_invalid(name)
+    let (posted_invalid, is_refused) = (is_invalid(name), refused.is_some());
+    let invalid = move || posted_invalid().or(is_refused.then_some("true"));
+    let input = view! { <input type=kind step=(kind == "datetime-local").then_some("1") id=control_id(name) name=name aria-describedby=notes_id(name) aria-invalid=invalid
     value=typed_or(name, value) placeholder=placeholder autocomplete=autocomplete spellcheck="false" /> };
-    field(name, label, hint, input.into_any())
+    field(name, label, hint, (input, refused.map(error_line)).into_any())
 }
 
 #[component]

@@ -5,7 +5,7 @@ use std::time::Duration;
 use model::{Code, Problem, Time};
 
 use crate::{
-    pages::events::review::retry_result,
+    pages::{endpoints::check::check_report, events::review::retry_result},
     posted::{SHOWS_ERRORS, last_posted},
     prelude::*,
 };
@@ -42,6 +42,7 @@ pub fn Results() -> impl IntoView {
             Detail::Nothing => return None,
             Detail::Secret(secret) => (secret.title.clone(), reveal(secret)),
             Detail::Retried(retried) => ("Retry sent".to_owned(), retry_result(retried)),
+            Detail::Checked(result) => ("Handler check".to_owned(), check_report(result)),
         };
         let close = last.shown_at;
         Some(view! {

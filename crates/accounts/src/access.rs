@@ -13,6 +13,7 @@ pub struct Actor {
     pub channel: Channel,
     pub name: String,
     pub user_id: Option<UserId>,
+    pub key_id: Option<model::KeyId>,
 }
 
 /// Proof that the platform is asking: by its key, by a command, or as an operator in the console.
@@ -22,7 +23,7 @@ pub struct Operator(pub(crate) Actor);
 impl Operator {
     /// Whoever can run a command holds the database and its key already.
     pub fn command_line() -> Self {
-        Operator(Actor { channel: Channel::Command, name: "Command line".into(), user_id: None })
+        Operator(Actor { channel: Channel::Command, name: "Command line".into(), user_id: None, key_id: None })
     }
 
     pub fn actor(&self) -> &Actor {
@@ -104,7 +105,7 @@ impl Person {
     }
 
     pub fn actor(&self) -> Actor {
-        Actor { channel: Channel::Console, name: self.email.clone(), user_id: Some(self.id()) }
+        Actor { channel: Channel::Console, name: self.email.clone(), user_id: Some(self.id()), key_id: None }
     }
 
     pub fn operator(&self) -> std::result::Result<Operator, Problem> {

@@ -6,7 +6,7 @@ use model::{Code, FieldCode, Problem};
 use serde::{Deserialize, Deserializer, de::DeserializeOwned};
 
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
-/// serde repeats the offending value, which can be as long as the request.
+/// The name of an unknown field can be as long as the request.
 const MESSAGE_CHARS: usize = 400;
 
 /// Reads a JSON object. No text at all reads as `{}`.
@@ -39,15 +39,7 @@ pub fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Problem> {
 /// Turns serde's complaint about the value at `path` into a problem with that field.
 pub fn field_problem(path: &str, complaint: impl Display) -> Problem {
     let path = path.trim_start_matches('.');
-    let complaint =
-        complaint.to_string().replace("expected a sequence", "expected a list").replace("type: map,", "type: object,");
-    let complaint: String = complaint
-        .replace("type: sequence,", "type: list,")
-        .replace("expected u32", "expected a whole number, 0 or more")
-        .replace("expected i64", "expected a whole number")
-        .chars()
-        .take(MESSAGE_CHARS)
-        .collect();
+    let complaint = in_plain_words(&complaint.to_string());
     let named = |start: &str| {
         let name = complaint.strip_prefix(start)?.strip_suffix('`')?;
         Some(if path.is_empty() { name.to_owned() } else { format!("{path}.{name}") })
@@ -63,6 +55,21 @@ pub fn field_problem(path: &str, complaint: impl Display) -> Problem {
     } else {
         Problem::invalid(path, complaint)
     }
+}
+
+/// serde repeats a value of the wrong type, which may be a secret; and it speaks of Rust's types.
+fn in_plain_words(complaint: &str) -> String {
+    let Some((_, expected)) = complaint.rsplit_once(", expected ").filter(|_| complaint.starts_with("invalid ")) else {
+        return complaint.chars().take(MESSAGE_CHARS).collect();
+    };
+    let expected = match expected {
+        "a sequence" => "a list",
+        "u16" | "u32" => "a whole number, 0 or more",
+        "i64" => "a whole number",
+        other if other == "a map" || other.starts_with("struct ") => "an object",
+        other => other,
+    };
+    format!("expected {expected}")
 }
 
 /// With `#[serde(default)]`, tells a field that is `null` from one that is left out.

@@ -62,7 +62,12 @@ impl Accounts {
             .await?
             .ok_or_else(unknown)?;
         self.note_use(&key, now);
-        let actor = |channel| Actor { channel, name: format!("{} ({})", key.name, key.hint), user_id: None };
+        let actor = |channel| Actor {
+            channel,
+            name: format!("{} ({})", key.name, key.hint),
+            user_id: None,
+            key_id: Some(key.id),
+        };
         let (Some(app_id), Some(environment)) = (key.app_id, key.environment) else {
             let operator = Operator(actor(Channel::PlatformKey));
             let mut cached = self.platform_keys.0.lock();

@@ -80,7 +80,7 @@ impl Accounts {
             }
             (None, _) => self.new_account(&mut tx, &email, link.unverified_for(), password_hash).await?,
         };
-        let actor = Actor { channel: Channel::Console, name: email, user_id: Some(identity.user_id) };
+        let actor = Actor { channel: Channel::Console, name: email, user_id: Some(identity.user_id), key_id: None };
         match link.kind {
             LinkKind::Invitation | LinkKind::SignIn => self.join(&mut tx, &link, &mut identity, &actor).await?,
             LinkKind::Operator => {

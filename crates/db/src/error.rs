@@ -62,3 +62,9 @@ impl Error {
         refusal.code()?.parse().ok()
     }
 }
+
+impl crate::Failure for Error {
+    fn of_database(&self) -> Option<&Error> {
+        Some(self)
+    }
+}

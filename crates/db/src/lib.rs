@@ -15,7 +15,7 @@ use sqlx::{PgPool, Postgres, Sqlite, SqlitePool, Transaction};
 pub use bulk::Input;
 pub use error::{Error, Result};
 pub use group_commit::{Committer, Failure, Full, GroupCommit, Writer};
-pub use open::Location;
+pub use open::{Location, Migrations};
 pub use query::{Conn, Query, Row, Sql, Value};
 
 const POSTGRES_SILENCE: std::time::Duration = std::time::Duration::from_secs(20);

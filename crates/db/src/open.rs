@@ -4,6 +4,7 @@ use std::{fmt, path::PathBuf, str::FromStr, time::Duration};
 
 use sqlx::{
     ConnectOptions, Connection, Executor,
+    migrate::Migrator,
     postgres::{PgConnectOptions, PgPoolOptions},
     sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous},
 };
@@ -29,6 +30,14 @@ const POSTGRES_SESSION: &str = "
     SELECT set_config(name, 'lz4', false) FROM pg_settings
         WHERE name = 'default_toast_compression' AND 'lz4' = ANY(enumvals);
     SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'";
+
+const QUIET: &str = "SET client_min_messages = warning";
+
+/// One schema, as each database spells it.
+pub struct Migrations {
+    pub sqlite: Migrator,
+    pub postgres: Migrator,
+}
 
 /// Where a database is.
 #[derive(Clone)]
@@ -67,15 +76,15 @@ impl fmt::Display for Location {
 
 impl Db {
     /// Several Postgres nodes may do this at once: they take turns to migrate.
-    pub async fn open(location: &Location) -> Result<Db> {
+    pub async fn open(location: &Location, migrations: Migrations) -> Result<Db> {
         match location {
-            Location::Sqlite(path) => open_sqlite(SqliteConnectOptions::new().filename(path)).await,
-            Location::Postgres(options) => open_postgres((**options).clone()).await,
+            Location::Sqlite(path) => open_sqlite(SqliteConnectOptions::new().filename(path), migrations.sqlite).await,
+            Location::Postgres(options) => open_postgres((**options).clone(), migrations.postgres).await,
         }
     }
 }
 
-async fn open_sqlite(options: SqliteConnectOptions) -> Result<Db> {
+async fn open_sqlite(options: SqliteConnectOptions, migrator: Migrator) -> Result<Db> {
     let options = options
         .busy_timeout(ACQUIRE_TIMEOUT)
         .statement_cache_capacity(CACHED_STATEMENTS)
@@ -93,19 +102,22 @@ async fn open_sqlite(options: SqliteConnectOptions) -> Result<Db> {
         .pragma("wal_autocheckpoint", "8000")
         .pragma("journal_size_limit", "67108864");
     let writer = pool().max_connections(1).idle_timeout(None).max_lifetime(None).connect_with(writing).await?;
-    sqlx::migrate!("../../migrations/sqlite").run(&writer).await?;
+    migrator.run(&writer).await?;
     let readers = pool().max_connections(SQLITE_READERS).connect_lazy_with(options.read_only(true));
     Ok(Db(Pools::Sqlite { writer, readers }))
 }
 
-async fn open_postgres(options: PgConnectOptions) -> Result<Db> {
+async fn open_postgres(options: PgConnectOptions, migrator: Migrator) -> Result<Db> {
     let options =
         options.application_name("spile").statement_cache_capacity(CACHED_STATEMENTS).disable_statement_logging();
     // A pool would hide why it cannot connect behind its own timeout.
-    let mut first = options.connect().await?;
-    first.execute("SET client_min_messages = warning").await?;
-    sqlx::migrate!("../../migrations/postgres").run(&mut first).await?;
-    first.close().await?;
+    options.connect().await?.close().await?;
+    // Through a pool, because the future of a migration on a bare connection is not `Send`.
+    let quiet = PgPoolOptions::new()
+        .after_connect(|connection, _| Box::pin(async { connection.execute(QUIET).await.map(drop) }));
+    let migrating = quiet.connect_lazy_with(options.clone());
+    migrator.run(&migrating).await?;
+    migrating.close().await;
     let pool = PgPoolOptions::new()
         .max_connections(POSTGRES_CONNECTIONS)
         .acquire_timeout(ACQUIRE_TIMEOUT)

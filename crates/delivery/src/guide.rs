@@ -38,12 +38,16 @@ impl Core {
             EndpointId::compose(EXAMPLE_STAMP, 0x5eed_1e55_0dd5_ea75),
             format!("https://{EXAMPLE_HOST}{EXAMPLE_PATH}"),
         );
+        let (event_type, data) = match profile {
+            Profile::Sayren => ("ORDER.PAID", r#"{"orderId":"20260919-0042","status":"PAID","testPayment":true}"#),
+            _ => (model::TEST_EVENT_TYPE, crate::again::TEST_DATA),
+        };
         let event = Event {
             id: EventId::compose(EXAMPLE_STAMP, 0x1f3a_cade_0ddb_a110),
             workspace: Workspace { app_id: AppId::highest(), environment: Environment::Test },
             location_id: None,
-            event_type: model::TEST_EVENT_TYPE.into(),
-            data: crate::again::TEST_DATA.into(),
+            event_type: event_type.into(),
+            data: data.into(),
         };
         let (body, keys) = (profile::body(profile, &event), Vec::from_iter(profile::key(profile, secret)));
         let signing = Signing {

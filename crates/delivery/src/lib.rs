@@ -4,11 +4,13 @@ mod again;
 mod alerts;
 mod background;
 mod catalog;
+mod check;
 mod endpoints;
 mod guide;
 mod health;
 mod history;
 mod ledger;
+mod listen;
 mod profile;
 mod queue;
 mod recovery;
@@ -27,13 +29,15 @@ use tokio_util::task::TaskTracker;
 
 pub use background::Running;
 pub use catalog::{Catalog, CatalogSource, EventType, EventTypeChange};
+pub use check::Subject;
 pub use endpoints::{CreatedEndpoint, EndpointChange, Headers, NewEndpoint, Rotation, Switch};
 pub use history::{Attempt, Browse, Delivery, DeliveryDetail, DeliveryFilter, Span};
 pub use ledger::{
     Answers, Audience, Draft, Event, IdempotencyKey, NewEvent, Published, Recipients, Recorded, Recorder,
 };
+pub use listen::{Listen, RelayedOutcome, RelayedRequest};
 pub use search::{Found, allowed};
-pub use sender::{Resolve, SystemResolver};
+pub use sender::{Resolve, SystemResolver, excerpt};
 
 pub struct Settings {
     /// Ranges that the address guard exempts.

@@ -52,6 +52,14 @@ const STANDARD: Policy = Policy {
     health: HealthRule::ExhaustedEventsOrGone,
 };
 
+pub fn own_policy(profile: Profile) -> Policy<'static> {
+    match profile {
+        Profile::Maple => MAPLE,
+        Profile::Sayren => SAYREN,
+        Profile::Standard => STANDARD,
+    }
+}
+
 impl Policy<'_> {
     /// The wait after attempt `number`, or `None` if no other follows it. `chance` is from 0 to 1.
     pub fn gap_after(&self, number: i64, report: &Report, chance: f64) -> Option<Duration> {
@@ -69,11 +77,7 @@ impl Core {
 
     /// The profile's own policy, but for what the operator has set.
     pub(crate) fn policy(&self, profile: Profile) -> Policy<'_> {
-        let own = match profile {
-            Profile::Maple => MAPLE,
-            Profile::Sayren => SAYREN,
-            Profile::Standard => STANDARD,
-        };
+        let own = own_policy(profile);
         Policy {
             timeout: self.settings.attempt_timeout.unwrap_or(own.timeout),
             gaps: self.settings.retry_schedule.as_deref().unwrap_or(own.gaps),

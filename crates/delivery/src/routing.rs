@@ -6,7 +6,7 @@ use std::{
 };
 
 use db::Conn;
-use model::{AppId, AppStatus, EndpointId, EndpointStatus, ErrorCode, Names, Profile, Workspace};
+use model::{AppId, AppStatus, EndpointId, EndpointStatus, ErrorCode, Names, Profile, Time, Workspace};
 
 use crate::sender::Prepared;
 
@@ -31,6 +31,7 @@ pub struct RoutedEndpoint {
     pub secrets: Vec<u8>,
     pub status: EndpointStatus,
     pub rate_limit: Option<i64>,
+    pub listening_until: Option<Time>,
     epoch: i64,
     stopped_with: Option<ErrorCode>,
 }
@@ -50,9 +51,14 @@ impl Target {
         (self.app.epoch << ENDPOINT_EPOCH_BITS) + self.endpoint.epoch
     }
 
-    /// Whether it is enabled, and subscribed to the type.
-    pub fn takes(&self, event_type: &str) -> bool {
-        self.endpoint.status == EndpointStatus::Enabled && model::subscribes(&self.endpoint.event_types, event_type)
+    /// Whether it is subscribed to the type. The endpoint of `spile listen` is so only while that runs.
+    pub fn wants(&self, event_type: &str, now: Time) -> bool {
+        model::subscribes(&self.endpoint.event_types, event_type)
+            && self.endpoint.listening_until.is_none_or(|until| until > now)
+    }
+
+    pub fn takes(&self, event_type: &str, now: Time) -> bool {
+        self.endpoint.status == EndpointStatus::Enabled && self.wants(event_type, now)
     }
 
     /// Why a delivery from an earlier epoch ends.
@@ -71,7 +77,7 @@ pub const EPOCH: &str = "(endpoints.epoch + (SELECT epoch FROM apps WHERE id = e
 pub type Apps = HashMap<AppId, Arc<RoutedApp>>;
 
 const ENDPOINTS: &str = "
-    SELECT id, app_id, environment, url, event_types, profile, secrets, status, rate_limit, epoch, stopped_with
+    SELECT id, app_id, environment, url, event_types, profile, secrets, status, rate_limit, listening_until, epoch, stopped_with
     FROM endpoints WHERE NOT deleted AND";
 
 pub async fn apps(conn: Conn<'_>, ids: Vec<AppId>) -> db::Result<Apps> {

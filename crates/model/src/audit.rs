@@ -65,6 +65,7 @@ actions! {
     TestOrderCreated = "test_order.created", "Created a test order";
     TestOrderChanged = "test_order.changed", "Played a test order's customer";
     OrderResent = "order.resent", "Resent an order's notification";
+    HandlerChecked = "endpoint.checked", "Checked a handler";
     TestSent = "endpoint.tested", "Sent a test";
     EventReplayed = "event.replayed", "Replayed an event";
 }

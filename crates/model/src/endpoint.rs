@@ -80,6 +80,8 @@ pub struct Endpoint {
     pub rate_limit: Option<i64>,
     /// While its previous secret still signs too: when that ends.
     pub previous_expires_at: Option<Time>,
+    /// Set for the endpoint of `spile listen`, which is routed to only until then.
+    pub listening_until: Option<Time>,
     pub status: EndpointStatus,
     pub status_reason: Option<StatusReason>,
     /// When its failures began, once they have gone on for five minutes with no success.

@@ -133,6 +133,7 @@ id!(KeyId, "key_");
 id!(AuditId, "aud_");
 id!(EndpointId, "dws_");
 id!(RecoveryId, "rcv_");
+id!(RelayId, "rly_");
 id!(LetterId, "ltr_");
 id!(LocationId, "str_");
 id!(OrderId, "ord_");

@@ -6,6 +6,7 @@
 mod account;
 mod audit;
 mod catalog;
+mod check;
 mod column;
 mod delivery;
 mod endpoint;
@@ -28,6 +29,7 @@ mod time;
 pub use account::*;
 pub use audit::*;
 pub use catalog::*;
+pub use check::*;
 pub use delivery::*;
 pub use endpoint::*;
 pub use event::*;

@@ -1,8 +1,11 @@
 //! Webhook signatures in the formats that Spile speaks. No I/O.
 
+mod verify;
+
 use base64::{Engine, prelude::BASE64_STANDARD};
 use hmac::{Hmac, KeyInit, Mac};
 use sha2::Sha256;
+pub use verify::{Claim, HeaderError, Profile, TOLERANCE_SECONDS};
 
 /// A signature format, with what it signs beside the time and the body.
 #[derive(Clone, Copy, Debug)]

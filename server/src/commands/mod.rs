@@ -3,6 +3,7 @@
 mod catalog;
 mod demo;
 mod platform_key;
+mod receiving;
 mod serve;
 mod user;
 
@@ -36,6 +37,14 @@ pub enum Command {
     /// Help people into the console
     #[command(subcommand)]
     User(user::Command),
+    /// Put the five gates in front of a handler in any language
+    Gate(Box<receiving::gate::Command>),
+    /// Check that a handler verifies what it is sent
+    Check(receiving::check::Command),
+    /// Forward a sandbox's webhooks to a handler on this machine
+    Listen(receiving::listen::Command),
+    /// Say why a captured request's signature fails
+    Verify(receiving::verify::Command),
 }
 
 impl Command {
@@ -46,6 +55,10 @@ impl Command {
             Command::PlatformKey(command) => command.run().await?,
             Command::Catalog(command) => command.run().await?,
             Command::User(command) => command.run().await?,
+            Command::Gate(command) => command.run().await?,
+            Command::Listen(command) => command.run().await?,
+            Command::Check(command) => return command.run().await,
+            Command::Verify(command) => return command.run(),
         }
         Ok(ExitCode::SUCCESS)
     }

@@ -30,7 +30,7 @@ pub(super) async fn start(settings: &Settings) -> Result<Node> {
 }
 
 /// Ends at the first SIGTERM or Ctrl-C after this call. A second Ctrl-C ends the process at once.
-pub(super) fn told_to_stop() -> Result<impl Future<Output = ()>> {
+pub fn told_to_stop() -> Result<impl Future<Output = ()>> {
     let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
     Ok(async move {
         tokio::select! {

@@ -54,6 +54,7 @@ pub fn open(name: &str) -> Option<(&'static str, Shape, AnyView)> {
         "create" => ("Create endpoint", Shape::Drawer, load(&[], load_new_endpoint).show(editor::create)),
         "edit" => ("Edit endpoint", Shape::Drawer, about(editor::edit)),
         "test" => ("Test with an event type", Shape::Centred, about(test)),
+        "check" => ("Check this handler?", Shape::Centred, about(check)),
         "rotate" => ("Rotate the secret?", Shape::Centred, about(rotate)),
         "end-overlap" => ("End the old secret now?", Shape::Centred, about(end_overlap)),
         "recover" => ("Recover missing events", Shape::Centred, super::recovery::dialog()),
@@ -77,6 +78,17 @@ fn test(subject: Subject<Endpoint>) -> AnyView {
             {subject.named()}
             <Select name="event_type" label="Event type" options hint />
             {confirm("Send test", Look::Primary, &barred(&subject.standing, Right::CHANGE))}
+        </Form>
+    }
+    .into_any()
+}
+
+fn check(subject: Subject<Endpoint>) -> AnyView {
+    view! {
+        <Form action=super::check::CheckHandler::PATH>
+            {subject.named()}
+            <p>"A delivered test shows only that something answered 2xx. This sends ten test events, some of them wrong on purpose, and says whether your handler tells them apart. It counts as one test."</p>
+            {confirm("Check handler", Look::Primary, &barred(&subject.standing, Right::CHANGE))}
         </Form>
     }
     .into_any()

@@ -26,7 +26,9 @@ fn shared_fields<E>(subject: &Subject<E>, existing: Option<&Endpoint>) -> AnyVie
 /// Folded away until they are in use, or at fault.
 fn options(existing: Option<&Endpoint>) -> AnyView {
     let (held, rate) = existing.map(|endpoint| (endpoint.headers.clone(), endpoint.rate_limit)).unwrap_or_default();
-    let (in_use, errors) = (!held.is_empty() || rate.is_some(), ["headers", "rate_limit"].map(field_error));
+    let withheld = was_withheld("headers[secret]");
+    let retype = withheld.then(|| view! { <Note tone=Tone::Warning>"The headers that you typed are never sent back to a browser. Type them again."</Note> });
+    let (in_use, errors) = (withheld || !held.is_empty() || rate.is_some(), ["headers", "rate_limit"].map(field_error));
     let kept = typed("headers[keep][]").map_or(held.clone(), |names| ticked(&names));
     let keep = |name: &String| {
         view! { <label class="check"><input type="checkbox" name="headers[keep][]" value=name.clone() checked=kept.has(name) />"Keep the header " <code>{name.clone()}</code></label> }
@@ -37,6 +39,7 @@ fn options(existing: Option<&Endpoint>) -> AnyView {
             <summary>"Custom headers and rate limit"</summary>
             <div class="form">
                 {held.iter().map(keep).collect_view()}
+                {retype}
                 <TextArea name="headers[secret]" label="Add or replace headers" code=true hint />
                 <Input name="rate_limit" label="Rate limit" value=rate.map(|rate| rate.to_string()).unwrap_or_default() hint="Deliveries a second. Leave it empty for no limit." />
             </div>

@@ -1,6 +1,7 @@
 //! Endpoints: the list, with each one's health at a glance.
 
 pub mod actions;
+pub mod check;
 mod dialogs;
 mod editor;
 mod picker;
@@ -114,6 +115,9 @@ fn reason(endpoint: &Endpoint, last_attempt_failed: bool) -> AnyView {
     let text = match (endpoint.status_reason, endpoint.failing_since) {
         (Some(reason), _) => reason.sentence().into_any(),
         (None, Some(since)) => view! { "First failed " {ago(since)} }.into_any(),
+        (None, _) if endpoint.listening_until.is_some_and(|until| until <= page_clock().now.get()) => {
+            "No listener is running".into_any()
+        }
         (None, None) if last_attempt_failed => view! { <span class="alarming">"Last attempt failed"</span> }.into_any(),
         (None, None) => return ().into_any(),
     };
@@ -135,6 +139,7 @@ fn menu(standing: &Standing, endpoint: &Endpoint) -> AnyView {
     let items = view! {
         {item("edit", "Edit", Right::CHANGE)}
         {item("test", "Test with an event type", Right::CHANGE)}
+        {item("check", "Check handler", Right::CHANGE)}
         <hr />
         {item("recover", "Recover", Right::CHANGE)}
         {item("redeliver", "Redeliver failed", Right::CHANGE)}

@@ -51,11 +51,11 @@ async fn start_recovery(
 ) -> Answer<Done> {
     let visit = visit();
     let (access, since) = (visit.access(workspace).await?, Time::from_field("since", &since)?);
-    if enable {
-        let change = delivery::EndpointChange { status: Some(delivery::Switch::Enabled), ..Default::default() };
-        visit.update_endpoint(&access, id, change).await?;
-    }
-    Ok(started(visit.recover(&access, id, Some(since)).await?))
+    Ok(started(if enable {
+        visit.enable_and_recover(&access, id, since).await
+    } else {
+        visit.recover(&access, id, Some(since)).await
+    }?))
 }
 
 #[server(prefix = "/console", endpoint = "redeliver_failed")]
@@ -84,16 +84,18 @@ pub fn dialog() -> AnyView {
 
 fn preview(Preview { standing, endpoint, since, counts }: Preview) -> AnyView {
     let (id, url, shown) = (endpoint.id, endpoint.notification_url.clone(), since.clone());
-    let rest = match counts {
-        Ok(counts) => confirmation(standing, endpoint, since, counts),
-        Err(problem) => refused_list(problem),
+    let (rest, refused) = match counts {
+        Ok(counts) => (Some(confirmation(standing, endpoint, since, counts)), None),
+        Err(problem) => {
+            (None, Some(problem.field_errors.first().map_or(problem.message.clone(), |error| error.message.clone())))
+        }
     };
     view! {
         <p class="subject url">{url}</p>
         <QueryForm action=Here::now().path class="filters">
             {hidden("dialog", "recover")}
             {hidden("id", id)}
-            <Input name="since" label="Events created since (UTC)" kind="datetime-local" value=shown />
+            <Input name="since" label="Events created since (UTC)" kind="datetime-local" value=shown refused />
             {submit("Preview", Look::Plain, &None)}
         </QueryForm>
         {rest}

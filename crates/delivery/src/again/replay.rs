@@ -6,7 +6,7 @@ use accounts::{Access, Result};
 use db::{Conn, Tx};
 use model::{
     Action, DeliveryKind, DeliveryStatus, EndpointId, EndpointReplay, EndpointStatus, EventId, ReplayOutcome,
-    ReplayResult, Right, SkipReason, subscribes,
+    ReplayResult, Right, SkipReason,
 };
 
 use super::quotas::Sends;
@@ -43,7 +43,7 @@ fn judge(
     (subscribed || !had.is_empty()).then_some(skipped)
 }
 
-pub(super) async fn replay_targets(mut conn: Conn<'_>, event: &Event) -> Result<Vec<ReplayTarget>> {
+pub(super) async fn replay_targets(mut conn: Conn<'_>, event: &Event, now: model::Time) -> Result<Vec<ReplayTarget>> {
     let apps = routing::apps(conn.again(), vec![event.workspace.app_id]).await?;
     let mut targets = routing::targets_of(conn.again(), &apps).await?;
     targets.retain(|target| target.endpoint.workspace == event.workspace);
@@ -54,7 +54,7 @@ pub(super) async fn replay_targets(mut conn: Conn<'_>, event: &Event) -> Result<
         let endpoint = &target.endpoint;
         let had: Vec<_> =
             deliveries.iter().filter(|(to, ..)| *to == endpoint.id).map(|&(_, kind, status)| (kind, status)).collect();
-        let skipped = judge(endpoint.status, subscribes(&endpoint.event_types, &event.event_type), &had)?;
+        let skipped = judge(endpoint.status, target.wants(&event.event_type, now), &had)?;
         Some(ReplayTarget { target, skipped })
     };
     Ok(targets.into_iter().filter_map(judged).collect())
@@ -73,7 +73,7 @@ impl Webhooks {
         let mut tx = self.db.begin().await?;
         let event = self.visible_event(tx.conn(), access, id).await?;
         tx.query("SELECT 1 FROM events WHERE id = $1 /*pg FOR UPDATE*/").bind(id).exists().await?;
-        let targets = replay_targets(tx.conn(), &event).await?;
+        let targets = replay_targets(tx.conn(), &event, self.clock.now()).await?;
         Ok((tx, event, targets))
     }
 

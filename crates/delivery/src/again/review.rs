@@ -46,7 +46,7 @@ impl Webhooks {
     pub async fn review_event(&self, access: &Access, id: EventId) -> Result<Review> {
         access.require(Right::READ)?;
         let event = self.visible_event(self.db.conn(), access, id).await?;
-        let targets = replay_targets(self.db.conn(), &event).await?;
+        let targets = replay_targets(self.db.conn(), &event, self.clock.now()).await?;
         let confirmation = match refusal(&targets) {
             Some(why) => Err(why),
             None => {

@@ -1,7 +1,6 @@
 //! The catalogue of event types, which are data.
 
 mod import;
-mod nearest;
 mod save;
 mod schema;
 

@@ -2,19 +2,18 @@
 
 use std::{collections::HashMap, sync::Arc};
 
+use ::schema::{Fault, nearest_value};
 use accounts::Result;
 use db::Conn;
-use jsonschema::{ValidationError, Validator, error::ValidationErrorKind, paths::LocationSegment};
 use model::{FieldCode, Problem};
 use parking_lot::RwLock;
 
-use super::nearest::nearest_value;
 use crate::{Catalog, routing::RoutedType};
 
 /// A type's schema at one revision. A type without one passes everything.
 pub(crate) struct Schema {
     pub revision: i64,
-    validator: Option<Validator>,
+    validator: Option<::schema::Schema>,
 }
 
 /// The schemas that this node has compiled. Each batch checks that they are current.
@@ -23,14 +22,10 @@ pub(super) struct Compiled(RwLock<HashMap<String, Arc<Schema>>>);
 
 impl Schema {
     pub fn compile(text: Option<&str>, revision: i64) -> std::result::Result<Self, Problem> {
-        let refused = |cause: &dyn std::fmt::Display| {
-            Problem::invalid("schema", format!("This is not a usable JSON Schema: {cause}."))
-        };
-        let compile = |text: &str| {
-            let schema = serde_json::from_str(text).map_err(|error| refused(&error))?;
-            jsonschema::validator_for(&schema).map_err(|error| refused(&error))
-        };
-        Ok(Schema { revision, validator: text.map(compile).transpose()? })
+        let validator = text.map(::schema::Schema::compile).transpose();
+        let validator = validator
+            .map_err(|cause| Problem::invalid("schema", format!("This is not a usable JSON Schema: {cause}.")))?;
+        Ok(Schema { revision, validator })
     }
 
     /// `field` is what the request calls `data`.
@@ -38,31 +33,14 @@ impl Schema {
         let Some(validator) = &self.validator else { return Ok(()) };
         let data = nearest_value(data)
             .map_err(|error| Problem::invalid(field, format!("This is not valid JSON: {error}.")))?;
-        validator.validate(&data).map_err(|error| mismatch(field, &error))
-    }
-}
-
-fn mismatch(field: &str, error: &ValidationError<'_>) -> Problem {
-    let mut path = field.to_owned();
-    for segment in error.instance_path() {
-        path += &match segment {
-            LocationSegment::Property(name) => format!(".{name}"),
-            LocationSegment::Index(index) => format!("[{index}]"),
-        };
-    }
-    match error.kind() {
-        ValidationErrorKind::Required { property } => {
-            Problem::required(format!("{path}.{}", property.as_str().unwrap_or_default()))
-        }
-        ValidationErrorKind::AdditionalProperties { unexpected } => {
-            let name = unexpected.first().map_or("", String::as_str);
-            Problem::field(
-                format!("{path}.{name}"),
-                FieldCode::UnknownField,
-                "The type's schema does not allow this field.",
-            )
-        }
-        _ => Problem::field(path, FieldCode::SchemaMismatch, format!("{}.", error.masked_with("This"))),
+        validator.check(field, &data).map_err(|mismatch| {
+            let code = match mismatch.fault {
+                Fault::Missing => FieldCode::Required,
+                Fault::NotAllowed => FieldCode::UnknownField,
+                Fault::Wrong => FieldCode::SchemaMismatch,
+            };
+            Problem::field(mismatch.path, code, mismatch.message)
+        })
     }
 }
 

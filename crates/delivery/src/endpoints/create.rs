@@ -1,7 +1,7 @@
 //! Creates an endpoint.
 
 use accounts::{Access, Result};
-use model::{Action, Code, Endpoint, EndpointId, Id, Names, Problem, Profile, Right, limits, object_tag};
+use model::{Action, Code, Endpoint, EndpointId, Id, KeyId, Names, Problem, Profile, Right, limits, object_tag};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -37,9 +37,36 @@ pub struct CreatedEndpoint {
     pub signing_secret: String,
 }
 
+impl CreatedEndpoint {
+    pub(crate) fn new(endpoint: Endpoint, signing_secret: String) -> Self {
+        CreatedEndpoint { object: CreatedEndpointObject::Tag, endpoint, signing_secret }
+    }
+}
+
+/// Where an endpoint's requests go.
+#[derive(Clone, Copy)]
+pub(crate) enum Origin {
+    Url,
+    /// To whoever listens with this key. Its URL is only something to sign.
+    Listener(KeyId),
+}
+
 impl Core {
     pub async fn create_endpoint(&self, access: &Access, new: NewEndpoint) -> Result<CreatedEndpoint> {
+        self.insert_endpoint(access, new, Origin::Url).await
+    }
+
+    pub(crate) async fn insert_endpoint(
+        &self,
+        access: &Access,
+        new: NewEndpoint,
+        origin: Origin,
+    ) -> Result<CreatedEndpoint> {
         access.require(Right::CHANGE)?;
+        let (url, listener) = match origin {
+            Origin::Url => (self.checked_url(&new.notification_url).await, None),
+            Origin::Listener(key) => (Ok(format!("https://listen.invalid/{key}")), Some(key)),
+        };
         let catalog = self.catalog.scopes_by_type().await?;
         let event_types = input::checked_types(&new.event_types, &Names::default(), &catalog, &access.app.scopes);
         let profile = new.profile.unwrap_or(self.settings.default_profile);
@@ -49,8 +76,7 @@ impl Core {
         );
         let rest =
             Problem::both(Problem::both(event_types, input::checked_description(new.description.as_deref())), options);
-        let (url, ((event_types, description), (headers, rate_limit))) =
-            Problem::both(self.checked_url(&new.notification_url).await, rest)?;
+        let (url, ((event_types, description), (headers, rate_limit))) = Problem::both(url, rest)?;
         let secrets = Secrets { current: profile::new_secret(profile), previous: None, headers };
 
         let mut tx = self.db.begin().await?;
@@ -64,16 +90,17 @@ impl Core {
             return Err(Problem::new(Code::ValidationFailed, message).into());
         }
         let id: EndpointId = self.clock.id();
-        let sql = "INSERT INTO endpoints (id, app_id, environment, url, event_types, profile, description, rate_limit, status, updated_at)
-                   VALUES ($1, $2, $3, $4, $5, $6, $7, $8, 'enabled', $9)";
+        let sql = "INSERT INTO endpoints (id, app_id, environment, url, event_types, profile, description, rate_limit, status, updated_at,
+                       listener_key_id, listening_until)
+                   VALUES ($1, $2, $3, $4, $5, $6, $7, $8, 'enabled', $9, $10, $11)";
         let query = tx.query(sql).bind(id).bind(access.app.id).bind(access.environment).bind(url).bind(event_types);
         let query = query.bind(profile).bind(description).bind(rate_limit);
-        query.bind(id.created_at()).run().await?;
+        query.bind(id.created_at()).bind(listener).bind(listener.map(|_| id.created_at())).run().await?;
         self.save_secrets(&mut tx, id, &secrets).await?;
         let endpoint = self.own_endpoint(tx.conn(), access, id, "").await?;
         self.note_change(&mut tx, id).await?;
         self.accounts.audit(&mut tx, access.into(), Action::EndpointCreated, id.to_string()).await?;
         tx.commit().await?;
-        Ok(CreatedEndpoint { object: CreatedEndpointObject::Tag, endpoint, signing_secret: secrets.current })
+        Ok(CreatedEndpoint::new(endpoint, secrets.current))
     }
 }

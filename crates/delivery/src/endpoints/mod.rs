@@ -13,6 +13,7 @@ use accounts::{Access, Result};
 use db::Conn;
 use model::{Endpoint, EndpointId, Id, Page, Paging, Problem, Right};
 
+pub(crate) use create::Origin;
 pub use create::{CreatedEndpoint, NewEndpoint};
 pub use headers::Headers;
 pub use rotate::Rotation;

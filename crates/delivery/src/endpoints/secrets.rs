@@ -41,7 +41,7 @@ impl Core {
     }
 
     /// Also keeps, in the clear, the little that may be shown of them.
-    pub(super) async fn save_secrets(&self, tx: &mut Tx, id: EndpointId, secrets: &Secrets) -> Result<()> {
+    pub(crate) async fn save_secrets(&self, tx: &mut Tx, id: EndpointId, secrets: &Secrets) -> Result<()> {
         let sealed = self.accounts.vault.seal(&id.bits().to_be_bytes(), secrets)?;
         let names: Names = secrets.headers.iter().map(|(name, _)| name).collect();
         let sql = "UPDATE endpoints SET secrets = $2, header_names = $3, previous_expires_at = $4, updated_at = $5 WHERE id = $1";

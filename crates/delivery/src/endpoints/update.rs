@@ -49,7 +49,16 @@ impl Core {
         let only_disables = change.status == Some(Switch::Disabled) && !change.edits();
         access.require(if only_disables { Right::DISABLE } else { Right::CHANGE })?;
         let before = self.own_endpoint(self.db.conn(), access, id, "").await?;
+        let listens = before.listening_until.is_some();
+        // A listener would read their values through the API.
+        if listens && change.headers.iter().flatten().any(|headers| !headers.is_empty()) {
+            return Err(Problem::invalid("headers", "The endpoint of spile listen takes no custom headers.").into());
+        }
         let url = match &change.notification_url {
+            Some(url) if listens && url.trim() != before.notification_url => Err(Problem::invalid(
+                "notification_url",
+                "The endpoint of spile listen keeps its URL. Use --forward-to.",
+            )),
             Some(url) if url.trim() != before.notification_url => self.checked_url(url).await.map(Some),
             _ => Ok(None),
         };

@@ -73,7 +73,7 @@ impl Core {
             routing::targets_of(self.db.conn(), &routing::apps(self.db.conn(), vec![workspace.app_id]).await?).await?;
         Ok(targets.iter().any(|target| {
             target.endpoint.workspace == workspace
-                && target.takes(event_type)
+                && target.takes(event_type, self.clock.now())
                 && visibility.allows(workspace.app_id, &target.app.scopes, event_type, Some(location))
         }))
     }

@@ -73,6 +73,7 @@ pub struct Published {
 /// The one way to record events.
 pub struct Recorder {
     webhooks: Webhooks,
+    now: model::Time,
     visibility: Visibility,
     schemas: HashMap<String, Arc<Schema>>,
     /// Each one's environment and connected app.
@@ -123,7 +124,16 @@ impl Webhooks {
             targets.entry(target.endpoint.workspace).or_default().push(target);
         }
         targets.iter().for_each(|(workspace, targets)| self.fan_out.note(*workspace, targets.len()));
-        Ok(Recorder { webhooks: self.clone(), visibility, schemas, locations, apps, targets, events: Vec::new() })
+        Ok(Recorder {
+            webhooks: self.clone(),
+            now: self.clock.now(),
+            visibility,
+            schemas,
+            locations,
+            apps,
+            targets,
+            events: Vec::new(),
+        })
     }
 
     pub async fn recorder_for(&self, tx: &mut Tx, drafts: Vec<&Draft>) -> Result<Recorder> {
@@ -215,7 +225,7 @@ impl Recorder {
     }
 
     fn subscribed(&self, workspace: Workspace, event_type: &str) -> impl Iterator<Item = &Arc<Target>> {
-        self.targets.get(&workspace).into_iter().flatten().filter(move |target| target.takes(event_type))
+        self.targets.get(&workspace).into_iter().flatten().filter(move |target| target.takes(event_type, self.now))
     }
 
     pub(super) fn len(&self) -> usize {

@@ -205,6 +205,10 @@ impl Lanes {
         self.changed.notify_one();
     }
 
+    pub fn is_closed(&self) -> bool {
+        self.state.lock().closed
+    }
+
     pub fn close(&self) {
         self.state.lock().closed = true;
     }

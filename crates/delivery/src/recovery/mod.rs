@@ -13,6 +13,7 @@ use model::{
 
 use crate::{Core, again::Sends, endpoints::LOCKED, history::Span, routing};
 
+const LAST_MISSED: std::time::Duration = std::time::Duration::from_millis(100);
 const AT_ONCE: usize = 5;
 
 /// While events are still being looked for, the preview's total stands in for those not yet reached.
@@ -76,16 +77,44 @@ impl Core {
     /// Without `since`, it is limited to failures, of any age. Asked again while it is still
     /// sending, it answers the same recovery.
     pub async fn recover(&self, access: &Access, id: EndpointId, since: Option<Time>) -> Result<Recovery> {
+        self.begin_recovery(access, id, since, false).await
+    }
+
+    /// Both or neither: a recovery that is refused leaves the endpoint as it was.
+    pub async fn enable_and_recover(&self, access: &Access, id: EndpointId, since: Time) -> Result<Recovery> {
+        self.begin_recovery(access, id, Some(since), true).await
+    }
+
+    async fn begin_recovery(
+        &self,
+        access: &Access,
+        id: EndpointId,
+        since: Option<Time>,
+        enable: bool,
+    ) -> Result<Recovery> {
         access.require(Right::CHANGE)?;
         let endpoint = self.own_endpoint(self.db.conn(), access, id, "").await?;
-        require_enabled(&endpoint)?;
-        let (preview, until) = self.preview(access, &endpoint, since).await?;
+        if !enable {
+            require_enabled(&endpoint)?;
+        }
+        let (preview, mut until) = self.preview(access, &endpoint, since).await?;
 
         let mut tx = self.db.begin().await?;
-        require_enabled(&self.own_endpoint(tx.conn(), access, id, LOCKED).await?)?;
+        let refusal = require_enabled(&self.own_endpoint(tx.conn(), access, id, LOCKED).await?);
+        let is_enabled_here = enable && refusal.is_err();
+        if is_enabled_here {
+            self.enable_endpoint(&mut tx, id).await?;
+            self.accounts.audit(&mut tx, access.into(), Action::EndpointEnabled, id.to_string()).await?;
+            // Events that came during the preview, or come before this commits, passed the endpoint by too.
+            until = EventId::first_at(self.clock.now() + LAST_MISSED);
+        } else {
+            refusal?;
+        }
         let sql = "SELECT id, since IS NOT DISTINCT FROM $2 AND (cursor < until OR EXISTS (SELECT 1 FROM queue WHERE recovery_id = recoveries.id AND due_at <= $3))
-                   FROM recoveries WHERE endpoint_id = $1 AND status = 'running'";
-        let running: Vec<(RecoveryId, bool)> = tx.query(sql).bind(id).bind(since).bind(self.clock.now()).all().await?;
+                   FROM recoveries WHERE endpoint_id = $1 AND status = 'running' AND epoch = $4";
+        let epoch = routing::targets(tx.conn(), vec![id]).await?.pop().map(|target| target.epoch());
+        let running: Vec<(RecoveryId, bool)> =
+            tx.query(sql).bind(id).bind(since).bind(self.clock.now()).bind(epoch).all().await?;
         if let Some((same, _)) = running.iter().find(|(_, is_the_same)| *is_the_same) {
             return find(tx.conn(), id, *same).await;
         }
@@ -97,10 +126,12 @@ impl Core {
             .into());
         }
         self.spend_console_quota(&mut tx, access).await?;
-        let epoch = routing::targets(tx.conn(), vec![id]).await?.pop().map(|target| target.epoch());
         let (recovery, from) = (self.clock.id::<RecoveryId>(), EventId::first_at(since.unwrap_or_default()));
-        let (status, cursor) =
-            if preview.outstanding == 0 { (RecoveryStatus::Completed, until) } else { (RecoveryStatus::Running, from) };
+        let (status, cursor) = if preview.outstanding == 0 && !is_enabled_here {
+            (RecoveryStatus::Completed, until)
+        } else {
+            (RecoveryStatus::Running, from)
+        };
         let sql =
             "INSERT INTO recoveries (id, endpoint_id, epoch, since, cursor, until, status, failed, missed, pending)
                    VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)";

@@ -154,7 +154,7 @@ impl Sender {
             response_time_ms: elapsed(),
             response_status: Some(response.status().as_u16().into()),
             error_code: (!response.status().is_success()).then_some(ErrorCode::Non2xx),
-            response_excerpt: Some(excerpt(response, (began + limit).min(Instant::now() + BODY_TIMEOUT)).await),
+            response_excerpt: Some(excerpt(response, began + limit).await),
         }
     }
 }
@@ -167,7 +167,9 @@ fn retry_after(response: &Response, now: Time) -> Option<Duration> {
     text.parse().ok().map(Duration::from_secs).or_else(|| Some(until()?.since(now)))
 }
 
-async fn excerpt(mut response: Response, deadline: Instant) -> String {
+/// The first characters of a response, however long or slow the rest is.
+pub async fn excerpt(mut response: Response, deadline: Instant) -> String {
+    let deadline = deadline.min(Instant::now() + BODY_TIMEOUT);
     let mut body = Vec::new();
     while body.len() < BODY_BYTES
         && let Ok(Ok(Some(chunk))) = timeout_at(deadline, response.chunk()).await

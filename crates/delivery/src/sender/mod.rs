@@ -10,7 +10,7 @@ use reqwest::header::{CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue};
 use signature::Key;
 use url::Url;
 
-pub use http::Sender;
+pub use http::{Sender, excerpt};
 pub use resolver::{Resolve, SystemResolver};
 
 use crate::{
@@ -31,6 +31,12 @@ pub struct Prepared {
     headers: HeaderMap,
 }
 
+impl Prepared {
+    pub fn keys_at(&self, time: Time) -> &[Key] {
+        if self.previous_expires_at > Some(time) { &self.keys } else { &self.keys[..1] }
+    }
+}
+
 /// What came of one attempt.
 #[derive(Clone, Debug, Default)]
 pub struct Report {
@@ -47,11 +53,11 @@ pub struct Report {
 impl Core {
     pub(crate) async fn attempt(&self, job: &Job) -> Report {
         let (endpoint, at) = (&job.target.endpoint, self.clock.now());
-        let Some(prepared) = job.target.prepared.get_or_init(|| self.prepare(&job.target)) else {
+        let Some(prepared) = self.prepared(&job.target) else {
             return Report { attempted_at: at, error_code: Some(ErrorCode::ConnectionFailed), ..Report::default() };
         };
         let body = profile::body(endpoint.profile, &job.event);
-        let keys = if prepared.previous_expires_at > Some(at) { &prepared.keys } else { &prepared.keys[..1] };
+        let keys = prepared.keys_at(at);
         let signing = Signing {
             endpoint_id: &prepared.id,
             url: &endpoint.url,
@@ -60,8 +66,38 @@ impl Core {
             delivery_id: job.delivery_id,
             at,
         };
-        let headers = with_signature(prepared.headers.clone(), profile::headers(endpoint.profile, signing, &body));
-        self.sender.post(&prepared.url, headers, body.into(), self.policy(endpoint.profile).timeout, at).await
+        self.transmit(&job.target, prepared, profile::headers(endpoint.profile, signing, &body), body, at).await
+    }
+
+    /// Over HTTP; or, for `spile listen`, by way of the relay.
+    pub(crate) async fn transmit(
+        &self,
+        target: &Target,
+        prepared: &Prepared,
+        signed: Vec<(&'static str, String)>,
+        body: Vec<u8>,
+        at: Time,
+    ) -> Report {
+        let (headers, limit) =
+            (with_signature(prepared.headers.clone(), signed), self.policy(target.endpoint.profile).timeout);
+        match target.endpoint.listening_until {
+            None => self.sender.post(&prepared.url, headers, body.into(), limit, at).await,
+            Some(until) if until <= at => {
+                Report { attempted_at: at, error_code: Some(ErrorCode::ConnectionFailed), ..Report::default() }
+            }
+            Some(_) => {
+                let headers = headers
+                    .iter()
+                    .map(|(name, value)| (name.to_string(), value.to_str().unwrap_or_default().to_owned()))
+                    .collect();
+                // Boxed, so that this rare path does not make every attempt's future larger.
+                Box::pin(self.relay(target.endpoint.id, headers, &body, limit, at)).await
+            }
+        }
+    }
+
+    pub(crate) fn prepared<'t>(&self, target: &'t Target) -> Option<&'t Prepared> {
+        target.prepared.get_or_init(|| self.prepare(target)).as_ref()
     }
 
     /// Fails only if the stored endpoint is damaged.
@@ -81,7 +117,7 @@ impl Core {
     }
 }
 
-fn with_signature(mut headers: HeaderMap, signed: Vec<(&'static str, String)>) -> HeaderMap {
+pub fn with_signature(mut headers: HeaderMap, signed: Vec<(&'static str, String)>) -> HeaderMap {
     headers.insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
     for (name, value) in signed {
         let value = HeaderValue::try_from(value).expect("ids, type names and signatures are plain ASCII");

@@ -3,6 +3,7 @@
 mod app;
 mod deliveries;
 mod events;
+mod listener;
 mod locations;
 mod orders;
 mod recoveries;
@@ -16,6 +17,7 @@ pub fn routes() -> Routes {
         .merge(deliveries::routes())
         .merge(recoveries::routes())
         .merge(events::routes())
+        .merge(listener::routes())
         .merge(locations::routes())
         .merge(orders::routes())
 }

@@ -1,7 +1,7 @@
 //! Endpoints, which this API calls webhook subscriptions.
 
 use delivery::{CreatedEndpoint, EndpointChange, NewEndpoint, Rotation};
-use model::{Endpoint, EndpointId, EndpointObject, TestResult};
+use model::{CheckResult, Endpoint, EndpointId, EndpointObject, TestResult};
 
 use crate::api::prelude::*;
 
@@ -10,6 +10,7 @@ pub fn routes() -> Routes {
         .routes(routes!(create_subscription, list_subscriptions))
         .routes(routes!(get_subscription, update_subscription, delete_subscription))
         .routes(routes!(test_subscription))
+        .routes(routes!(check_handler))
         .routes(routes!(rotate_secret))
         .routes(routes!(end_overlap))
         .routes(routes!(resume_subscription))
@@ -93,6 +94,20 @@ async fn test_subscription(
     Body(test): Body<TestRequest>,
 ) -> Result<Json<TestResult>> {
     Ok(Json(core.test_endpoint(&access, id, test.event_type.as_deref()).await?))
+}
+
+/// Check the handler
+///
+/// Sends a short series of `webhook.test` events, some of them wrong on purpose, and judges each answer.
+#[utoipa::path(post, path = "/webhook_subscriptions/{id}/check", tag = "Subscriptions", params(("id" = EndpointId, Path)),
+    responses((status = 200, description = "Each probe's verdict, with advice", body = CheckResult)))]
+async fn check_handler(
+    State(core): State<Core>,
+    Partner(access): Partner,
+    Path(id): Path<EndpointId>,
+    _: NoBody,
+) -> Result<Json<CheckResult>> {
+    Ok(Json(core.check_handler(&access, id).await?))
 }
 
 /// Rotate the secret

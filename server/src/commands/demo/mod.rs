@@ -23,7 +23,7 @@ pub async fn run(mut settings: Settings) -> Result<()> {
     confine(&mut settings, &folder.path().to_string_lossy())?;
     let node = serve::start(&settings).await?;
     let (accounts, operator) = (&node.webhooks.accounts, Operator::command_line());
-    let partner = partner::Partner::set_up(&node.webhooks).await?;
+    let partner = partner::Partner::set_up(&node.webhooks, folder.path()).await?;
     let merchant = merchant::Merchant::set_up(&node.webhooks, partner.app.id).await?;
 
     let invitee = Invitee { email: "partner@example.com".into(), role: Role::Owner };
@@ -82,7 +82,7 @@ fn confine(settings: &mut Settings, folder: &str) -> Result<()> {
     settings.set(&settings::DATA_DIR, folder);
     let exempt = settings.given(&settings::ALLOW_TARGETS).unwrap_or_default();
     settings.set(&settings::ALLOW_TARGETS, format!("127.0.0.0/8,::1/128,{exempt}"));
-    for (setting, value) in [(settings::RETRY_SCHEDULE, RETRY_SCHEDULE), (settings::LOG, "warn")] {
+    for (setting, value) in [(settings::RETRY_SCHEDULE, RETRY_SCHEDULE), (settings::LOG, "warn,spile_gate=error")] {
         if settings.given(&setting).is_none() {
             settings.set(&setting, value);
         }

@@ -7,6 +7,9 @@ use anyhow::Result;
 use delivery::{NewEndpoint, NewEvent, Webhooks};
 use model::{App, Environment, Workspace, scope};
 
+use super::receiver::{self, Api, loopback_client};
+use crate::http;
+
 const ENDPOINTS: [(&str, &str, &[&str]); 3] = [
     ("dead", "Old reporting service", &["order.paid", "booking.created"]),
     ("flaky", "Table planner", &["booking.*", "waitlist_entry.*"]),
@@ -30,7 +33,7 @@ pub struct Partner {
 }
 
 impl Partner {
-    pub async fn set_up(webhooks: &Webhooks) -> Result<Self> {
+    pub async fn set_up(webhooks: &Webhooks, folder: &std::path::Path) -> Result<Self> {
         let (accounts, operator) = (&webhooks.accounts, Operator::command_line());
         let organization_id = accounts.create_organization(&operator, "Demo partner").await?.id;
         let new = NewApp {
@@ -43,16 +46,21 @@ impl Partner {
         let access =
             accounts.operator_access(&operator, Workspace { app_id: app.id, environment: Environment::Test }).await?;
         let key = accounts.create_app_key(&access, Some("Demo")).await?.secret;
-        let receiver = super::receiver::start(&accounts.public_url, &key)?;
+        let listener = http::bind(([127, 0, 0, 1], 0).into())?;
+        let (receiver, mut created) = (listener.local_addr()?, Vec::new());
         for (path, description, event_types) in ENDPOINTS {
             let endpoint = NewEndpoint {
                 notification_url: format!("http://{receiver}/{path}"),
                 event_types: event_types.iter().collect(),
                 description: Some(description.into()),
+                profile: Some(model::Profile::Maple),
                 ..NewEndpoint::default()
             };
-            webhooks.create_endpoint(&access, endpoint).await?;
+            created.push(webhooks.create_endpoint(&access, endpoint).await?);
         }
+        let api = Api { client: loopback_client()?, url: accounts.public_url.to_string(), key: key.clone() };
+        let router = receiver::router(api, folder, &created[2], &created[1]).await?;
+        tokio::spawn(http::serve(listener, router, Default::default()));
         let partner = Partner { webhooks: webhooks.clone(), app, key };
         for event_type in EVENT_TYPES {
             partner.publish(event_type).await?;
