@@ -116,6 +116,19 @@ test('a cancelled recovery leaves the rest missing', async ({ page, partner, rea
   expect([...receiver.accepted('/hooks'), ...missing].sort()).toEqual(lacking);
 });
 
+test('a time in the future is refused by its field', async ({ allowRefusal, page, partner, reader, receiver }) => {
+  allowRefusal(400);
+  const id = await partner.subscribe(receiver.url('/hooks'));
+  await reader.open(partner.url(`${ENDPOINTS}?dialog=recover&id=${id}`));
+  const since = page.getByLabel('Events created since (UTC)');
+  await since.fill('2999-01-01T00:00');
+  await reader.press('Preview');
+  await expect(page.getByRole('dialog')).toContainText('This is in the future.');
+  await expect(page.getByRole('dialog').getByRole('button', { name: 'Recover' })).toBeHidden();
+  await reader.expectAccessible();
+  await expect(since).toHaveAttribute('aria-invalid', 'true');
+});
+
 test('one failure is redelivered, and then the rest', async ({ page, partner, reader, receiver }) => {
   const id = await partner.subscribe(receiver.url('/hooks', [500]));
   const events = await publish(partner, 3);
