@@ -5,6 +5,7 @@ use crate::harness::*;
 on_both_databases!(
     a_value_is_sent_and_never_shown_and_an_untouched_edit_keeps_it,
     a_refused_header_changes_nothing_and_is_not_repeated,
+    headers_given_as_one_text_are_refused_without_being_repeated,
     headers_do_not_follow_a_url_to_another_origin,
 );
 
@@ -79,6 +80,12 @@ async fn a_refused_header_changes_nothing_and_is_not_repeated(mut world: World) 
     }
     assert_eq!((endpoint.read().await, sent(&partner, &receiver).await), (before, Some(VALUE.into())));
     assert_eq!(endpoint.change(json!({"headers": many(20)})).await.ok().items("headers").len(), 20);
+}
+
+async fn headers_given_as_one_text_are_refused_without_being_repeated(mut world: World) {
+    let (_, endpoint, _) = with_a_header(&mut world).await;
+    let refusal = endpoint.change(json!({"headers": format!("Authorization: {VALUE}")})).await;
+    assert_hidden(refusal.invalid("headers", "INVALID"));
 }
 
 async fn headers_do_not_follow_a_url_to_another_origin(mut world: World) {

@@ -9,6 +9,7 @@ on_both_databases!(
     a_recovery_asked_for_twice_sends_each_missing_event_once_and_nothing_of_another_app,
     recoveries_that_overlap_send_each_event_once,
     a_second_recovery_takes_over_what_the_first_is_still_retrying,
+    a_recovery_waits_for_a_pending_event_whose_attempt_is_in_flight,
     only_events_since_the_time_that_match_now_are_counted,
     a_refused_recovery_changes_nothing,
     a_recovery_goes_on_after_kill_9,
@@ -74,6 +75,22 @@ async fn a_second_recovery_takes_over_what_the_first_is_still_retrying(mut world
     reaches(&partner, &endpoint, &endpoint.recover().await, completed(2)).await;
     reaches(&partner, &endpoint, &too_early, completed(1)).await;
     assert_eq!(receiver.count(), 5);
+}
+
+async fn a_recovery_waits_for_a_pending_event_whose_attempt_is_in_flight(mut world: World) {
+    let partner = world.start().await.partner().await;
+    let (endpoint, receiver) = partner.endpoint_answering(Reply::Hang).await;
+    partner.publish("order.paid").await;
+    receiver.received(1).await;
+    let recovery = endpoint.recover().await;
+    for _ in 0..4 {
+        world.clock.advance(Duration::from_secs(1));
+        a_quiet_moment().await;
+    }
+    let path = format!("{}/recoveries/{}", endpoint.path, recovery.text("id"));
+    partner.get(&path).await.ok().assert_has(json!({"status": "running", "pending": 1, "outstanding": 1}));
+    receiver.release(200);
+    reaches(&partner, &endpoint, &recovery, completed(1)).await;
 }
 
 async fn only_events_since_the_time_that_match_now_are_counted(mut world: World) {
