@@ -50,13 +50,16 @@ pub(super) struct Standing {
     pub best: Option<DeliveryStatus>,
     /// Its latest failure there that has not been redelivered.
     pub failure: Option<DeliveryId>,
+    /// Of its queued delivery, if it has one.
+    lease: Option<i64>,
 }
 
 pub(super) async fn standings(tx: &mut Tx, endpoint: EndpointId, events: &[EventId]) -> Result<Vec<Standing>> {
     let columns = "events.id, event_type, location_id, CAST(length(data) AS BIGINT) AS bytes,
         (SELECT max(status) FROM deliveries WHERE event_id = input.id AND endpoint_id = input.endpoint) AS best,
         (SELECT id FROM deliveries WHERE event_id = input.id AND endpoint_id = input.endpoint AND status = 'failed'
-             AND redelivered_as IS NULL ORDER BY id DESC LIMIT 1) AS failure";
+             AND redelivered_as IS NULL ORDER BY id DESC LIMIT 1) AS failure,
+        (SELECT lease FROM queue WHERE event_id = input.id AND endpoint_id = input.endpoint) AS lease";
     Ok(Input::new(events)
         .key("id", |id| *id)
         .column("endpoint", |_| endpoint)
@@ -178,8 +181,16 @@ impl Core {
             return Ok(0);
         }
         let events = next_events(tx, wanted, recovery, room).await?;
-        let standings = standings(tx, recovery.endpoint_id, &events).await?;
+        let mut standings = standings(tx, recovery.endpoint_id, &events).await?;
         let only_failures = recovery.since.is_none();
+        // An attempt in flight may yet fail, so the walk waits there until it has ended.
+        let in_flight = standings
+            .iter()
+            .filter(|event| !only_failures && event.best == Some(DeliveryStatus::Pending) && event.lease != Some(0));
+        if let Some(first) = in_flight.map(|event| event.id).min() {
+            recovery.cursor = first;
+            standings.retain(|event| event.id < first);
+        }
         let with_best = |best| standings.iter().filter(move |event| event.best == best);
         let lacking: Vec<&Standing> =
             with_best(Some(DeliveryStatus::Failed)).chain(with_best(None).filter(|_| !only_failures)).collect();
@@ -231,8 +242,7 @@ async fn next_events(tx: &mut Tx, wanted: &Wanted, recovery: &mut Running, count
     Ok(events)
 }
 
-/// Makes pending deliveries due at once, as part of the recovery. One that is being sent just now is
-/// left to its own schedule. Answers how many.
+/// Makes pending deliveries due at once, as part of the recovery. Answers how many.
 async fn hurry(tx: &mut Tx, recovery: &Running, events: &[EventId], now: Time) -> Result<usize> {
     let rows = Input::new(events).key("event_id", |id| *id).key("endpoint_id", |_| recovery.endpoint_id);
     let earlier: Vec<(EventId, Option<RecoveryId>)> =
