@@ -24,8 +24,10 @@ pub fn check_report(result: CheckResult) -> AnyView {
     };
     let (tone, summary) =
         if result.passed { (Tone::Good, "The handler passed.") } else { (Tone::Bad, "The handler did not pass.") };
+    let failed = result.probes.iter().filter(|probe| matches!(probe.verdict, Verdict::Failed)).count();
+    let count = (failed > 0).then(|| format!(" {failed} of {} probes failed.", result.probes.len()));
     view! {
-        <Note tone><strong>{summary}</strong> " Every probe is a webhook.test event, so none can cause real work."</Note>
+        <Note tone><strong>{summary}</strong>{count} " Every probe is a webhook.test event, so none can cause real work."</Note>
         <ul class="timeline">{result.probes.into_iter().map(probe).collect_view()}</ul>
     }
     .into_any()

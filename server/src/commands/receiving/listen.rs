@@ -84,7 +84,7 @@ impl Command {
         let (endpoint, text) =
             (&created["subscription"], |value: &Value| value.as_str().unwrap_or_default().to_owned());
         println!(
-            "Verify with the {} profile and these, which are the same from run to run:",
+            "Verify with the {} profile and these, which stay the same while the profile does:",
             text(&endpoint["profile"])
         );
         println!("  secret       {}", text(&created["signing_secret"]));

@@ -116,6 +116,7 @@ fn bodies(given: &str) -> Vec<Guess<String>> {
         (compacted(given, i32::MAX), "it has been spaced or indented"),
         (compacted(given, 1), "its envelope has been spaced or indented"),
         (given.replace("\r\n", "\n"), "its line ends have been changed"),
+        (given.trim().to_owned(), "it has gained spaces or empty lines at an end"),
         (given.replace("\\/", "/"), "its slashes have been escaped"),
     ];
     guesses(
