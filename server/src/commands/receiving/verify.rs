@@ -25,6 +25,8 @@ struct Captured {
     /// By names in lower case.
     headers: HashMap<String, String>,
     body: String,
+    /// What followed the body in the file. The sender may have signed it.
+    line_ends: String,
 }
 
 impl Captured {
@@ -43,11 +45,8 @@ impl Captured {
         }
         // An editor ends a file with a line end, which was no part of the request unless its length says so.
         let exact = headers.get("content-length").is_some_and(|length| *length == rest.len().to_string());
-        Ok(Captured {
-            path: path.to_owned(),
-            body: if exact { rest } else { rest.trim_end_matches(['\r', '\n']) }.to_owned(),
-            headers,
-        })
+        let body = if exact { rest } else { rest.trim_end_matches(['\r', '\n']) };
+        Ok(Captured { path: path.to_owned(), headers, body: body.to_owned(), line_ends: rest[body.len()..].to_owned() })
     }
 }
 
@@ -111,7 +110,8 @@ fn compacted(json: &str, depth: i32) -> String {
     json.chars().filter(keep).collect()
 }
 
-fn bodies(given: &str) -> Vec<Guess<String>> {
+fn bodies(Captured { body: given, line_ends, .. }: &Captured) -> Vec<Guess<String>> {
+    let with_line_end = ["\n", "\r\n"].into_iter().filter(|end| line_ends.starts_with(end));
     let others = [
         (compacted(given, i32::MAX), "it has been spaced or indented"),
         (compacted(given, 1), "its envelope has been spaced or indented"),
@@ -119,12 +119,14 @@ fn bodies(given: &str) -> Vec<Guess<String>> {
         (given.trim().to_owned(), "it has gained spaces or empty lines at an end"),
         (given.replace("\\/", "/"), "its slashes have been escaped"),
     ];
-    guesses(
+    let mut bodies = guesses(
         given.to_owned(),
         others.map(|(body, why)| {
             (body, format!("A rewritten body: {why}. Verify the raw bytes, before anything parses them."))
         }),
-    )
+    );
+    bodies.extend(with_line_end.map(|end| (format!("{given}{end}"), None)));
+    bodies
 }
 
 /// When no guess explains it, what is left.
@@ -170,7 +172,7 @@ impl Command {
             Err(HeaderError::Missing(name)) => return Ok(vec![format!("The header {name} is missing.")]),
             Err(HeaderError::Malformed(name)) => return Ok(vec![format!("The header {name} is malformed.")]),
         };
-        let (secrets, formats, bodies) = (secrets(secret), formats(&format, request), bodies(&request.body));
+        let (secrets, formats, bodies) = (secrets(secret), formats(&format, request), bodies(request));
         let all = bodies.iter().flat_map(|body| formats.iter().map(move |format| (body, format)));
         let mut all = all.flat_map(|(body, format)| secrets.iter().map(move |secret| (body, format, secret)));
         let found = all.find(|((body, _), (format, _), (secret, _))| {
