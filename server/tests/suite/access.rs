@@ -29,6 +29,7 @@ async fn calls_with_ids(owner: &Partner) -> (Endpoint, Receiver, Vec<Call>) {
         ("GET", format!("/webhook_events/{event}"), json!({})),
         ("POST", format!("/webhook_events/{event}/replay"), json!({})),
         ("POST", format!("{path}/test"), json!({})),
+        ("POST", format!("{path}/check"), json!({})),
         ("POST", format!("{path}/deliveries/{failure}/redeliver"), json!({})),
         ("POST", format!("{path}/deliveries/redeliver-failed"), json!({})),
         ("POST", format!("{path}/recoveries"), json!({"since": 0})),

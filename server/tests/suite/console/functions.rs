@@ -65,6 +65,7 @@ pub const FUNCTIONS: &[(&str, Needs, &str)] = &[
     ("switch_endpoint", DISABLE, "id=$endpoint_to_disable&enabled=false"),
     ("delete_endpoint", CHANGE, "id=$endpoint_to_delete"),
     ("send_test", CHANGE, "id=$endpoint"),
+    ("check_handler", CHANGE, "id=$endpoint"),
     ("confirm_retry", CHANGE, "id=$event&token=$confirmation"),
     ("rotate_secret", CHANGE, "id=$endpoint"),
     ("end_overlap", CHANGE, "id=$endpoint"),

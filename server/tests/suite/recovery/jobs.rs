@@ -89,7 +89,8 @@ async fn a_recovery_waits_for_a_pending_event_whose_attempt_is_in_flight(mut wor
     }
     let path = format!("{}/recoveries/{}", endpoint.path, recovery.text("id"));
     partner.get(&path).await.ok().assert_has(json!({"status": "running", "pending": 1, "outstanding": 1}));
-    receiver.release(200);
+    receiver.keep_answering(Reply::Status(200));
+    receiver.release(500);
     reaches(&partner, &endpoint, &recovery, completed(1)).await;
 }
 
