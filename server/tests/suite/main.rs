@@ -17,6 +17,7 @@ mod nodes;
 mod orders;
 mod profiles;
 mod publishing;
+mod receiving;
 mod recovery;
 mod retries;
 mod routing;

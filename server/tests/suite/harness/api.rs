@@ -47,7 +47,11 @@ impl Api {
     }
 
     pub fn through(&self, node: &Node) -> Api {
-        Api { front: Arc::new(Mutex::new(Some(node.address))), ..self.clone() }
+        self.at(node.address)
+    }
+
+    pub fn at(&self, address: SocketAddr) -> Api {
+        Api { front: Arc::new(Mutex::new(Some(address))), ..self.clone() }
     }
 
     /// Fails if no whole answer comes. Like `curl -d`, it does not say that the body is JSON.

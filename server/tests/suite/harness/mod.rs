@@ -3,6 +3,7 @@
 mod api;
 mod browser;
 mod database;
+mod door;
 mod mailbox;
 mod partner;
 mod process;
@@ -16,8 +17,9 @@ use std::time::{Duration, Instant};
 pub use api::{Answer, Api, Fields};
 pub use browser::{Browser, PASSWORD, token_of, with};
 pub use database::Engine;
+pub use door::Door;
 pub use partner::{ALL_SCOPES, Endpoint, Partner, Platform};
-pub use process::Process;
+pub use process::{Ended, Process};
 pub use receiver::{Receiver, Reply};
 pub use serde_json::{Value, json};
 pub use shop::{CUSTOMER, EVERY_SCOPE, Shop};

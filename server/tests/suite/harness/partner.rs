@@ -94,7 +94,7 @@ impl Partner {
         self.endpoint_from(self.try_subscribe(url, event_types).await.created())
     }
 
-    fn endpoint_from(&self, created: Value) -> Endpoint {
+    pub fn endpoint_from(&self, created: Value) -> Endpoint {
         let id = created["subscription"].text("id");
         let (path, secret) = (format!("/webhook_subscriptions/{id}"), created.text("signing_secret"));
         Endpoint { api: self.api.clone(), id, path, secret }

@@ -20,6 +20,13 @@ pub struct Ended {
 }
 
 impl Ended {
+    pub async fn of(command: &mut Command) -> Ended {
+        let output = timeout(PATIENCE, command.kill_on_drop(true).output()).await;
+        let output = output.unwrap_or_else(|_| panic!("{command:?} does not end")).unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Ended { status: output.status, stdout: text(output.stdout), stderr: text(output.stderr) }
+    }
+
     #[track_caller]
     pub fn printed(self) -> String {
         assert!(self.status.success(), "{self:?}");
@@ -62,7 +69,7 @@ impl Process {
 }
 
 impl World {
-    fn command(&self, arguments: &[&str]) -> Command {
+    pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_spile"));
         let given = settings::ALL.iter().filter_map(|setting| Some((setting.name, self.settings.given(setting)?)));
         command.args(arguments).current_dir(&self.folder).env_clear().env("SPILE_LOG", "error").envs(given);
@@ -71,10 +78,7 @@ impl World {
 
     /// Runs `spile` to its end.
     pub async fn spile(&self, arguments: &[&str]) -> Ended {
-        let output = timeout(PATIENCE, self.command(arguments).kill_on_drop(true).output()).await;
-        let output = output.unwrap_or_else(|_| panic!("spile {arguments:?} does not end")).unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        Ended { status: output.status, stdout: text(output.stdout), stderr: text(output.stderr) }
+        Ended::of(&mut self.command(arguments)).await
     }
 
     /// Runs `spile serve`, on the real clock. The test's keys follow it to its port.
