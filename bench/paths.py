@@ -30,7 +30,14 @@ def with_load(work: Json, server: str, path: str, body: str, **more: object) -> 
 
 def certificate(folder: str) -> Path:
     pem = Path(folder, "receiver.pem")
-    subject = ["-subj", "/CN=receiver", "-addext", "subjectAltName=IP:127.0.0.1", "-addext", "basicConstraints=CA:FALSE"]
+    subject = [
+        "-subj",
+        "/CN=receiver",
+        "-addext",
+        "subjectAltName=IP:127.0.0.1",
+        "-addext",
+        "basicConstraints=CA:FALSE",
+    ]
     key = ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", "-keyout", "-"]
     pem.write_bytes(subprocess.run(["openssl", "req", "-x509", *key, *subject], capture_output=True, check=True).stdout)
     return pem
@@ -41,7 +48,9 @@ def orders(rig: Rig, api: Api, scale: float) -> str:
     scopes = ["orders:read", "connections:write"]
     app = api.call("/platform/v1/apps", {"organization_id": organization, "name": "Till", "scopes": scopes})["id"]
     key = api.call(f"/platform/v1/apps/{app}/keys", {"environment": "live"})["secret"]
-    location = api.call("/platform/v1/locations", {"organization_id": organization, "name": "Shop", "environment": "live"})["id"]
+    location = api.call(
+        "/platform/v1/locations", {"organization_id": organization, "name": "Shop", "environment": "live"}
+    )["id"]
     api.call(f"/platform/v1/locations/{location}/grants/{app}", {}, method="PUT")
     api.call(f"/v1/locations/{location}/connection", {}, key)
     order = {
@@ -53,7 +62,9 @@ def orders(rig: Rig, api: Api, scale: float) -> str:
         "totals": {"currency": "USD", "subtotal": 2900, "total": 2900},
     }
     work = plan(Direct("", api.token), WORKLOADS["single"], scale / 2)
-    return rate(rig.yardstick(with_load(work, api.address, "/platform/v1/orders", json.dumps(order), ends_with_the_answer=True)))
+    return rate(
+        rig.yardstick(with_load(work, api.address, "/platform/v1/orders", json.dumps(order), ends_with_the_answer=True))
+    )
 
 
 def gate(rig: Rig, env: dict[str, str], scale: float) -> str:
@@ -85,7 +96,10 @@ def retries(rig: Rig, database: str, count: int) -> str:
             while api.call(path + "pending", None, key, "GET")["data"][0]["attempt_count"] == 0:
                 time.sleep(0.05)
         time.sleep(gap * 1.1)
-        with rig.start("ledger", "receive", receiver.split(":")[1], env=None, address=receiver), rig.serve(env) as (api, _):
+        with (
+            rig.start("ledger", "receive", receiver.split(":")[1], env=None, address=receiver),
+            rig.serve(env) as (api, _),
+        ):
             began = time.perf_counter()
             while api.call(path + "pending", None, key, "GET")["data"]:
                 time.sleep(0.05)
@@ -102,7 +116,9 @@ def measure(rig: Rig, database: str, scale: float) -> dict[str, str]:
         env |= {"SPILE_EXTRA_CA_FILE": str(pem)}
         with rig.serve(env) as (api, _):
             for profile in ("maple", "sayren", "standard"):
-                figures[f"`single`, {profile}"] = rate(rig.yardstick(plan(Spile(api.address, api.token, profile), single, scale)))
+                figures[f"`single`, {profile}"] = rate(
+                    rig.yardstick(plan(Spile(api.address, api.token, profile), single, scale))
+                )
             figures["`single`, HTTPS"] = rate(rig.yardstick(plan(Spile(api.address, api.token), single, scale, pem)))
             figures["`single` on each of two nodes, in all"] = ""
             if database == "postgres":

@@ -45,7 +45,9 @@ class Ledger:
             api.call(f"/platform/v1/apps/{ids[app]}/keys", {"environment": "test"})["secret"] for app in ("app", "shop")
         )
         invitee = {"email": "member@example.com", "role": "owner"}
-        self.member = api.follow(api.call(f"/platform/v1/organizations/{ids['organization']}/sign_in_links", invitee)["url"])
+        self.member = api.follow(
+            api.call(f"/platform/v1/organizations/{ids['organization']}/sign_in_links", invitee)["url"]
+        )
         link = rig.run("spile", "user", "operator-link", env=env)
         self.operator = api.follow(link, email="operator@example.com", password="a benchmark's password")
 
@@ -69,7 +71,10 @@ class Ledger:
         paths = {
             "apps": "/developers",
             "endpoints": f"{hooks}/endpoints",
-            **{f"deliveries {name}": f"{hooks}/deliveries?range=30d&{query.format(**ids)}" for name, query in FILTERS.items()},
+            **{
+                f"deliveries {name}": f"{hooks}/deliveries?range=30d&{query.format(**ids)}"
+                for name, query in FILTERS.items()
+            },
             "deliveries, 24 hours": f"{hooks}/deliveries",
             "deliveries, 100 rows": f"{hooks}/deliveries?range=7d&limit=100",
             "deliveries, page 20": self.deep(f"{hooks}/deliveries?range=30d"),
@@ -105,12 +110,16 @@ class Ledger:
         for name in ("events", "orders", "apps", "organizations", "locations"):
             calls[f"/platform/v1: {name}"] = partial(self.get, f"/platform/v1/{name}", self.api.token)
         event = {"type": "order.paid", "app_id": ids["shop"], "environment": "live", "data": {"order_id": "1"}}
-        calls["publish a batch of 1,000"] = partial(self.api.call, "/platform/v1/events/batch", {"events": [event] * 1000})
+        calls["publish a batch of 1,000"] = partial(
+            self.api.call, "/platform/v1/events/batch", {"events": [event] * 1000}
+        )
         orders = itertools.cycle(self.get("/v1/orders", self.shop_key)["data"])
         calls["accept an order"] = lambda: self.api.call(f"/v1/orders/{next(orders)['id']}/accept", {}, self.shop_key)
         for name, of in (("all missed", "lagging"), ("all delivered", "endpoint")):
             preview = {"since": 0, "dry_run": True}
-            calls[f"visits all: recovery preview, {name}"] = partial(self.api.call, f"{subscriptions}/{ids[of]}/recoveries", preview, self.key)
+            calls[f"visits all: recovery preview, {name}"] = partial(
+                self.api.call, f"{subscriptions}/{ids[of]}/recoveries", preview, self.key
+            )
         calls["visits all: missing"] = partial(self.get, f"{subscriptions}/{ids['endpoint']}/missing")
         return calls
 
@@ -124,7 +133,10 @@ class Ledger:
         with ThreadPoolExecutor() as pool:
             load = pool.submit(self.rig.yardstick, plan(server, WORKLOADS["single"], 2 * scale))
             time.sleep(0.3)
-            loaded = [(f"{name}, during `single`", f"{median_ms(pages[name]):.1f} ms") for name in ("page: endpoints", "page: deliveries", "page: events")]
+            loaded = [
+                (f"{name}, during `single`", f"{median_ms(pages[name]):.1f} ms")
+                for name in ("page: endpoints", "page: deliveries", "page: events")
+            ]
             load.result()
         return [("`single`", f"{rate:,.0f} a second"), *loaded]
 
@@ -145,7 +157,10 @@ class Ledger:
             rate = progress["succeeded"] / (time.perf_counter() - began)
             self.api.call(job, None, self.key, "DELETE")
         return [
-            ("recovery", f"{rate:,.0f} a second over {progress['succeeded']:,}; peak {memory} MB, then {peak_memory_mb(pid)} MB"),
+            (
+                "recovery",
+                f"{rate:,.0f} a second over {progress['succeeded']:,}; peak {memory} MB, then {peak_memory_mb(pid)} MB",
+            ),
             ("`latency` p99, alone and beside that recovery", f"{alone}, {beside}"),
         ]
 
@@ -173,9 +188,14 @@ def main() -> None:
                     times.append({name: median_ms(call) for name, call in calls.items()} | started)
                     if len(times) == 2:
                         small, large = times
-                        rows = [(name, f"{small[name]:.1f}", f"{ms:.1f}", f"{ms / small[name]:.1f}×") for name, ms in large.items()]
+                        rows = [
+                            (name, f"{small[name]:.1f}", f"{ms:.1f}", f"{ms / small[name]:.1f}×")
+                            for name, ms in large.items()
+                        ]
                         print_table([database, *(f"{size:,}" for size in given.sizes), "ratio"], rows)
-                        loaded = ledger.under_load(given.scale) + ledger.recovery(pid, given.scale, given.recovery_seconds)
+                        loaded = ledger.under_load(given.scale) + ledger.recovery(
+                            pid, given.scale, given.recovery_seconds
+                        )
                         print_table([f"{database}, on the large ledger", ""], loaded)
 
 

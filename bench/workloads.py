@@ -48,9 +48,9 @@ class Spile(Server):
 
     def add_app(self, urls: list[str], data: Json) -> tuple[str, Json]:
         scopes = ["webhooks:read", "webhooks:write"]
-        app = self.call(
-            "/platform/v1/apps", {"organization_id": self.organization, "name": "Load", "scopes": scopes}
-        )["id"]
+        app = self.call("/platform/v1/apps", {"organization_id": self.organization, "name": "Load", "scopes": scopes})[
+            "id"
+        ]
         key = self.call(f"/platform/v1/apps/{app}/keys", {"environment": "live"})["secret"]
         for url in urls:
             endpoint = {"notification_url": url, "event_types": [EVENT_TYPE], "profile": self.profile}
@@ -93,7 +93,13 @@ def plan(server: Server, workload: Workload, scale: float, tls: Path | None = No
     def load(events: int, apps: int, paths: list[str], rate: float | None) -> Json:
         urls = [f"{'https' if tls else 'http'}://{receiver}{path}" for path in paths]
         requests = [publish_request(server, urls, workload.payload_bytes) for _ in range(apps)]
-        return dict(events=events, connections=workload.connections, rate=rate, token=server.token, requests=requests)
+        return {
+            "events": events,
+            "connections": workload.connections,
+            "rate": rate,
+            "token": server.token,
+            "requests": requests,
+        }
 
     events = int(workload.events * (min(scale, 1) if workload.rate else scale))
     paths = [f"/ok/{slot}/{workload.answer_ms}" for slot in range(workload.fanout)]
