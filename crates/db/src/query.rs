@@ -101,6 +101,7 @@ impl Statement {
     }
 
     fn for_sqlite(self) -> sqlx::query::Query<'static, Sqlite, SqliteArguments> {
+        tracing::trace!("{}", self.sql);
         sqlx::query_with(AssertSqlSafe(self.sql), self.sqlite)
     }
 

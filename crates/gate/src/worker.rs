@@ -121,8 +121,13 @@ impl Shared {
         let abandoned = now.saturating_sub(time(self.config.retention) - now);
         let mut more = false;
         for (state, before) in [(state::PROCESSED, now), (state::RETRYABLE, now), (state::PROCESSING, abandoned)] {
-            let old = db.query("SELECT gate, key, holder FROM spile_gate_inbox WHERE state = $1 AND due_at < $2 ORDER BY due_at LIMIT $3");
-            let old: Vec<(String, String, i64)> = old.bind(state).bind(before).bind(FORGET_BATCH as i64).all().await?;
+            // The other states' times include their own gate's retention.
+            let old = db.query(
+                "SELECT gate, key, holder FROM spile_gate_inbox WHERE state = $1 AND due_at < $2
+                 AND (state <> 'processing' OR gate || '' = $4) ORDER BY due_at LIMIT $3",
+            );
+            let old = old.bind(state).bind(before).bind(FORGET_BATCH as i64).bind(&self.inbox.name);
+            let old: Vec<(String, String, i64)> = old.all().await?;
             if !old.is_empty() {
                 let mut tx = db.begin().await?;
                 let rows = db::Input::new(&old)

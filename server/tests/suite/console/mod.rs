@@ -5,6 +5,7 @@ mod history;
 mod invitations;
 mod pages;
 mod passwords;
+mod plans;
 mod quotas;
 mod review;
 mod rights;

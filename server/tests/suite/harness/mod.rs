@@ -16,7 +16,7 @@ use std::time::{Duration, Instant};
 
 pub use api::{Answer, Api, Fields};
 pub use browser::{Browser, PASSWORD, token_of, with};
-pub use database::Engine;
+pub use database::{Database, Engine};
 pub use door::Door;
 pub use partner::{ALL_SCOPES, Endpoint, Partner, Platform};
 pub use process::{Ended, Process};

@@ -31,7 +31,16 @@ pub struct World {
 }
 
 pub fn run(engine: Engine, test: impl AsyncFnOnce(World)) {
-    let runtime = || tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build().unwrap();
+    // Its threads bear the test's name, so that what they log can be told apart.
+    let test_name = std::thread::current().name().unwrap().to_owned();
+    let runtime = || {
+        tokio::runtime::Builder::new_multi_thread()
+            .thread_name(&test_name)
+            .worker_threads(2)
+            .enable_all()
+            .build()
+            .unwrap()
+    };
     let _turn = runtime().block_on(WORLDS_AT_ONCE.acquire());
     let scratch = Scratch::new(engine);
     runtime().block_on(test(World::new(&scratch)));
