@@ -29,6 +29,7 @@ enum Pools {
     Sqlite {
         writer: SqlitePool,
         readers: SqlitePool,
+        checkpointer: SqlitePool,
     },
     Postgres(PgPool),
 }
@@ -81,10 +82,19 @@ impl Db {
         })
     }
 
+    /// Copies SQLite's log into the file while writes go on. Left to itself, the writer stops to do so.
+    pub async fn checkpoint(&self) -> Result<()> {
+        if let Pools::Sqlite { checkpointer, .. } = &self.0 {
+            sqlx::query("PRAGMA wal_checkpoint(PASSIVE)").execute(checkpointer).await?;
+        }
+        Ok(())
+    }
+
     pub async fn close(&self) {
         match &self.0 {
-            Pools::Sqlite { writer, readers } => {
+            Pools::Sqlite { writer, readers, checkpointer } => {
                 readers.close().await;
+                checkpointer.close().await;
                 // The last connection to close folds the log into the file, if it can write.
                 writer.close().await;
             }

@@ -90,6 +90,8 @@ async fn open_sqlite(options: SqliteConnectOptions, migrator: Migrator) -> Resul
         .statement_cache_capacity(CACHED_STATEMENTS)
         .row_buffer_size(1024)
         .pragma("temp_store", "MEMORY")
+        // Given a few hundred rows to join, the planner would index those and scan the table.
+        .pragma("automatic_index", "OFF")
         .disable_statement_logging();
     let pool = || SqlitePoolOptions::new().acquire_timeout(ACQUIRE_TIMEOUT).test_before_acquire(false);
     let writing = options
@@ -103,8 +105,10 @@ async fn open_sqlite(options: SqliteConnectOptions, migrator: Migrator) -> Resul
         .pragma("journal_size_limit", "67108864");
     let writer = pool().max_connections(1).idle_timeout(None).max_lifetime(None).connect_with(writing).await?;
     migrator.run(&writer).await?;
+    let checkpointer =
+        pool().max_connections(1).connect_lazy_with(options.clone().synchronous(SqliteSynchronous::Full));
     let readers = pool().max_connections(SQLITE_READERS).connect_lazy_with(options.read_only(true));
-    Ok(Db(Pools::Sqlite { writer, readers }))
+    Ok(Db(Pools::Sqlite { writer, readers, checkpointer }))
 }
 
 async fn open_postgres(options: PgConnectOptions, migrator: Migrator) -> Result<Db> {

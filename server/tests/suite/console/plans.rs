@@ -6,7 +6,6 @@ use std::{
     sync::{Mutex, Once},
 };
 
-use sqlx::{AssertSqlSafe, Connection, Row, SqliteConnection};
 use tracing::{Event, Level, Subscriber, field::Field};
 use tracing_subscriber::{Layer, filter::Targets, layer::Context, prelude::*};
 
@@ -64,12 +63,22 @@ async fn record(database: &Database) {
 }
 
 /// Each read of a large table: whether it is a scan, and a description.
-async fn reads(database: &Database, logged: &str) -> Vec<(bool, String)> {
+async fn reads(world: &World, logged: &str) -> Vec<(bool, String)> {
     let mut reads = Vec::new();
-    if database.engine == Engine::Sqlite {
-        let mut connection = SqliteConnection::connect(&database.url).await.unwrap();
-        let plan = sqlx::query(AssertSqlSafe(format!("EXPLAIN QUERY PLAN {logged}"))).fetch_all(&mut connection).await;
-        for step in plan.unwrap().iter().map(|row| row.get::<String, _>("detail")) {
+    if world.database.engine == Engine::Sqlite {
+        // A bulk statement's plan depends on how many rows it is given.
+        let row = logged.split_once("(VALUES ").map_or("", |(_, rows)| &rows[..=rows.find(')').unwrap()]);
+        let enlarged = logged.replacen(
+            "(VALUES ",
+            &format!("(VALUES {}", format!("{row},").repeat(500)),
+            usize::from(row.contains('?')),
+        );
+        let mut plan: Vec<(i64, i64, i64, String)> = Vec::new();
+        for sql in [logged, &enlarged] {
+            let explain: &str = format!("EXPLAIN QUERY PLAN {sql}").leak();
+            plan.extend(world.node().webhooks.accounts.db.query(explain).all().await.unwrap());
+        }
+        for (.., step) in plan {
             let words: Vec<&str> = step.split(' ').collect();
             let is_named = |table: &&str| {
                 words.get(1).is_some_and(|name| name == table || logged.contains(&format!("{table} {name} ")))
@@ -136,7 +145,7 @@ async fn nothing_scans_a_large_table(mut world: World) {
     let logged: Vec<_> = LOGGED.lock().unwrap().iter().filter(|(test, _)| *test == this_test()).cloned().collect();
     let mut all = BTreeSet::new();
     for (_, text) in logged.into_iter().filter(|(_, text)| !text.contains(FIRST_ENTRY)) {
-        all.extend(reads(&world.database, &text).await);
+        all.extend(reads(&world, &text).await);
     }
     let scans: Vec<_> = all.iter().filter(|(is_scan, _)| *is_scan).map(|(_, read)| read).collect();
     assert!(all.len() > 30 && scans.is_empty(), "of {} reads, these scan: {scans:#?}", all.len());
