@@ -89,8 +89,13 @@ pub struct ConnectedApp {
     pub wants_more: bool,
     /// Whether it has an enabled endpoint for `order.notification`, and may be sent one.
     pub hears_of_orders: bool,
+    /// Up to [`Self::MOST_COUNTED`].
     pub open_orders: i64,
     pub flow: Flow,
+}
+
+impl ConnectedApp {
+    pub const MOST_COUNTED: i64 = 1000;
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -178,7 +178,8 @@ fn revoke(settings: &Settings, app: &ConnectedApp) -> AnyView {
     let open = match app.open_orders {
         0 => view! { <Note tone=Tone::Info>"This leaves 0 open orders."</Note> },
         count => {
-            view! { <Note tone=Tone::Warning>{format!("This leaves {}, which the app can then neither see nor finish.", counted(count, "open order"))}</Note> }
+            let at_least = if count == ConnectedApp::MOST_COUNTED { "at least " } else { "" };
+            view! { <Note tone=Tone::Warning>{format!("This leaves {at_least}{}, which the app can then neither see nor finish.", counted(count, "open order"))}</Note> }
         }
     };
     let takes_orders = settings.steward.location.connected_app_id == Some(app.id);
