@@ -49,7 +49,7 @@ class Ledger:
             api.call(f"/platform/v1/organizations/{ids['organization']}/sign_in_links", invitee)["url"]
         )
         link = rig.run("spile", "user", "operator-link", env=env)
-        self.operator = api.follow(link, email="operator@example.com", password="a benchmark's password")
+        self.operator = api.follow(link, email=f"{time.time_ns()}@example.com", password="a benchmark's password")
 
     def get(self, path: str, key: str | None = None) -> Json:
         return self.api.call(path, None, key or self.key, "GET")
@@ -145,23 +145,23 @@ class Ledger:
         path = f"/v1/webhook_subscriptions/{self.ids['lagging']}"
 
         def latency() -> str:
-            return f"{self.rig.yardstick(plan(server, WORKLOADS['latency'], min(scale, 0.5)))['p99_ms']:.1f} ms"
+            return f"{self.rig.yardstick(plan(server, WORKLOADS['latency'], scale))['p99_ms']:.1f} ms"
 
         alone = latency()
         with self.rig.start("ledger", "receive", address.split(":")[1], env=None, address=address):
             self.api.call(path, {"notification_url": f"http://{address}/ok", "status": "enabled"}, self.key, "PATCH")
             job = f"{path}/recoveries/" + self.api.call(f"{path}/recoveries", {"since": 0}, self.key)["id"]
             began, beside, memory = time.perf_counter(), latency(), peak_memory_mb(pid)
+            early, halfway = self.get(job)["succeeded"], time.perf_counter()
             while (progress := self.get(job))["status"] == "running" and time.perf_counter() - began < seconds:
                 time.sleep(0.1)
-            rate = progress["succeeded"] / (time.perf_counter() - began)
+            rates = early / (halfway - began), (progress["succeeded"] - early) / (time.perf_counter() - halfway)
             self.api.call(job, None, self.key, "DELETE")
         return [
-            (
-                "recovery",
-                f"{rate:,.0f} a second over {progress['succeeded']:,}; peak {memory} MB, then {peak_memory_mb(pid)} MB",
-            ),
-            ("`latency` p99, alone and beside that recovery", f"{alone}, {beside}"),
+            (f"a recovery of {progress['succeeded']:,}", f"{rates[1]:,.0f} a second"),
+            ("that recovery beside `latency`", f"{rates[0]:,.0f} a second"),
+            ("`latency` p99, alone and beside it", f"{alone}, {beside}"),
+            ("peak memory, early in it and at its end", f"{memory} MB, {peak_memory_mb(pid)} MB"),
         ]
 
 

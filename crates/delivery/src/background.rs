@@ -44,6 +44,7 @@ impl Webhooks {
             publishes,
             outcomes,
             fan_out: Default::default(),
+            last_event: Default::default(),
             unqueued_turns: Default::default(),
             attempts: TaskTracker::new(),
         }));
@@ -62,6 +63,11 @@ impl Webhooks {
         running.repeat("look at the queue", queue::POLL_INTERVAL, |core| async move { core.poll_queue().await });
         running.repeat("end stopped deliveries", SECOND, |core| async move { core.end_stopped_deliveries().await });
         running.repeat("feed recoveries", SECOND / 4, |core| async move { core.feed_recoveries().await });
+        running.repeat(
+            "checkpoint",
+            SECOND / 10,
+            |core| async move { Ok(core.db.checkpoint().await.map(|()| false)?) },
+        );
         running.repeat("raise alerts", 2 * SECOND, |core| async move { core.alert_failing_endpoints().await });
         running.repeat("send mail", SECOND, |core| async move { core.accounts.send_outbox().await });
         running.repeat("fold the tallies", SECOND, |core| async move { core.fold_tallies().await });

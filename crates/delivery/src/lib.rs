@@ -75,6 +75,8 @@ pub struct Core {
     publishes: GroupCommit<ledger::PublishWriter>,
     outcomes: GroupCommit<queue::OutcomeWriter>,
     fan_out: ledger::FanOut,
+    /// When this node last recorded an event.
+    last_event: parking_lot::Mutex<Option<std::time::Instant>>,
     unqueued_turns: again::Turns,
     /// The attempts in flight, which a shutdown waits for.
     attempts: TaskTracker,

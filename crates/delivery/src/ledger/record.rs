@@ -97,6 +97,7 @@ impl Recorded {
 impl Webhooks {
     /// Reads what routing events of these types to these audiences depends on.
     pub async fn recorder(&self, tx: &mut Tx, types: Vec<&str>, audiences: Vec<Audience>) -> Result<Recorder> {
+        *self.last_event.lock() = Some(std::time::Instant::now());
         let (mut app_ids, mut location_ids) = (Vec::new(), Vec::new());
         for audience in audiences {
             match audience {

@@ -23,10 +23,21 @@ use crate::{
     visibility::needed_grant,
 };
 
-const STEP_INTERVAL: Duration = Duration::from_millis(15);
 const SHORTEST_STRETCH: i64 = 16;
-/// Also the most that one step writes, and so how long it can hold up a new event's commit.
-const LONGEST_STRETCH: i64 = 512;
+/// How long it waits when no endpoint had room for more.
+const IDLE_REST: Duration = Duration::from_millis(15);
+
+#[derive(Clone, Copy)]
+struct Gait {
+    /// Also the most that one step writes, and so how long it can hold up a new event's commit.
+    longest_stretch: i64,
+    rest: Duration,
+}
+
+const ALONE: Gait = Gait { longest_stretch: 512, rest: Duration::ZERO };
+const BESIDE_NEW_EVENTS: Gait = Gait { longest_stretch: 32, rest: Duration::from_millis(3) };
+/// How long after a new event it goes on giving way.
+const GIVING_WAY: Duration = Duration::from_millis(250);
 
 #[derive(sqlx::FromRow)]
 struct Running {
@@ -107,20 +118,23 @@ impl Core {
             "SELECT id, endpoint_id, cursor < until, EXISTS (SELECT 1 FROM queue WHERE recovery_id = recoveries.id)
                    FROM recoveries WHERE status = 'running' ORDER BY id";
         let running: Vec<(RecoveryId, EndpointId, bool, bool)> = self.db.query(sql).all().await?;
-        let mut looking = false;
+        let is_busy = self.last_event.lock().is_some_and(|last| last.elapsed() < GIVING_WAY);
+        let gait = if is_busy { BESIDE_NEW_EVENTS } else { ALONE };
+        let (mut looking, mut taken) = (false, 0);
         for (id, endpoint, is_looking, has_queued) in running {
             if is_looking || !has_queued {
-                self.step(id, endpoint).await?;
+                taken += self.step(id, endpoint, gait).await?;
             }
             looking |= is_looking;
         }
         if looking {
-            tokio::time::sleep(STEP_INTERVAL).await;
+            tokio::time::sleep(if taken == 0 { IDLE_REST } else { gait.rest }).await;
         }
         Ok(looking)
     }
 
-    async fn step(&self, id: RecoveryId, endpoint: EndpointId) -> Result<()> {
+    /// Answers how many events it took on.
+    async fn step(&self, id: RecoveryId, endpoint: EndpointId, gait: Gait) -> Result<usize> {
         let catalog = self.catalog.scopes_by_type().await?;
         let mut tx = self.db.begin().await?;
         // Whoever queues for an endpoint by hand locks it, so nothing is queued twice.
@@ -130,7 +144,7 @@ impl Core {
             .bind(id)
             .optional::<Running>()
             .await?;
-        let Some(mut recovery) = running else { return Ok(()) };
+        let Some(mut recovery) = running else { return Ok(0) };
         let targets = routing::targets(tx.conn(), vec![recovery.endpoint_id]).await?;
         let (mut status, mut taken) = (RecoveryStatus::Running, 0);
         match targets.first().filter(|target| target.epoch() == recovery.epoch) {
@@ -145,7 +159,7 @@ impl Core {
             Some(target) => {
                 let wanted =
                     Wanted::new(&catalog, target.endpoint.workspace, &target.app.scopes, &target.endpoint.event_types);
-                taken = self.feed(&mut tx, &mut recovery, target, &wanted).await?;
+                taken = self.feed(&mut tx, &mut recovery, target, &wanted, gait).await?;
             }
         }
         let sql = "UPDATE recoveries SET status = $2, cursor = $3, stretch = $4, taken = taken + $5 WHERE id = $1";
@@ -161,11 +175,17 @@ impl Core {
         if let Some(target) = targets.first().filter(|_| taken > 0) {
             self.expect(endpoint, target.app.id, self.clock.now());
         }
-        Ok(())
+        Ok(taken)
     }
 
-    /// Answers how many events it took on.
-    async fn feed(&self, tx: &mut Tx, recovery: &mut Running, target: &Target, wanted: &Wanted) -> Result<usize> {
+    async fn feed(
+        &self,
+        tx: &mut Tx,
+        recovery: &mut Running,
+        target: &Target,
+        wanted: &Wanted,
+        gait: Gait,
+    ) -> Result<usize> {
         let now = self.clock.now();
         let waiting = tx.query("SELECT count(*) FROM queue WHERE recovery_id = $1 AND due_at <= $2 AND lease + 0 = 0");
         let (waiting,): (i64,) = waiting.bind(recovery.id).bind(now).one().await?;
@@ -175,7 +195,7 @@ impl Core {
             _ if waiting * 4 > recovery.stretch * 3 => recovery.stretch * 3 / 4,
             _ => recovery.stretch,
         };
-        recovery.stretch = stretch.clamp(shortest, LONGEST_STRETCH);
+        recovery.stretch = stretch.clamp(shortest, gait.longest_stretch);
         let room = recovery.stretch - waiting;
         if room <= 0 {
             return Ok(0);
