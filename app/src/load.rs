@@ -17,14 +17,12 @@ const IN_USE: &str =
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Params(BTreeMap<String, String>);
 
+#[cfg(feature = "ssr")]
 impl Params {
     pub fn get(&self, name: &str) -> Option<&str> {
         self.0.get(name).map(String::as_str)
     }
-}
 
-#[cfg(feature = "ssr")]
-impl Params {
     /// A parameter that names the page: if it is missing or malformed, there is no such page.
     pub fn id<T: std::str::FromStr>(&self, name: &str) -> Result<T, Problem> {
         self.get(name).and_then(|text| text.parse().ok()).ok_or_else(|| Problem::not_found("page"))

@@ -2,7 +2,7 @@
 
 use model::{
     DeliveryId, Endpoint, EndpointGlance, EndpointId, EndpointStatus, Problem, Recovery, RecoveryId, RecoveryStatus,
-    Right, Standing, Time, Workspace,
+    Right, Standing, Workspace,
 };
 
 use super::dialogs::Subject;
@@ -26,9 +26,10 @@ async fn load_recovery_preview(params: Params) -> Answer<Preview> {
         Some(typed) => typed.to_owned(),
         None => visit.first_missing(&access, endpoint.id).await?.unwrap_or(endpoint.created_at).to_field(),
     };
-    let counts =
-        async { Ok(visit.preview_recovery(&access, endpoint.id, Some(Time::from_field("since", &since)?)).await?) }
-            .await;
+    let counts = async {
+        Ok(visit.preview_recovery(&access, endpoint.id, Some(model::Time::from_field("since", &since)?)).await?)
+    }
+    .await;
     Ok(Preview { standing: Standing::clone(&access), endpoint, since, counts })
 }
 
@@ -50,7 +51,7 @@ async fn start_recovery(
     #[server(default)] enable: bool,
 ) -> Answer<Done> {
     let visit = visit();
-    let (access, since) = (visit.access(workspace).await?, Time::from_field("since", &since)?);
+    let (access, since) = (visit.access(workspace).await?, model::Time::from_field("since", &since)?);
     Ok(started(if enable {
         visit.enable_and_recover(&access, id, since).await
     } else {

@@ -1,6 +1,6 @@
 //! Connected apps: which apps see a location, and which one takes its orders.
 
-use model::{App, AppId, AppStatus, ConnectedApp, Flow, LocationId, Names, Stewardship, scope};
+use model::{AppId, AppStatus, ConnectedApp, Flow, LocationId, Names, Stewardship, scope};
 
 use super::settings::{Settings, load_location_settings};
 use crate::prelude::*;
@@ -20,7 +20,12 @@ async fn load_consent(params: Params) -> Answer<Option<Consent>> {
     let steward = visit.steward(params.id("location")?).await?;
     let Ok(id) = params.id("id") else { return Ok(None) };
     let app = delivery::allowed(visit.accounts.app_to_grant(&steward, id).await)?;
-    Ok(app.map(|App { id, name, scopes, .. }| Consent { steward: Stewardship::clone(&steward), app: id, name, scopes }))
+    Ok(app.map(|model::App { id, name, scopes, .. }| Consent {
+        steward: Stewardship::clone(&steward),
+        app: id,
+        name,
+        scopes,
+    }))
 }
 
 /// Grants exactly the scopes that were shown, whatever the app has gained since.
