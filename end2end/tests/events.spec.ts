@@ -49,7 +49,7 @@ test('the fourth test in a minute is refused, with the seconds to wait', async (
   await partner.subscribe(receiver.url('/hooks', [200, 201, 202]));
   if (javaScriptEnabled) await page.clock.install();
   await reader.open(partner.url('webhooks/endpoints'));
-  for (const answer of ['Answered 200', 'Answered 201', 'Answered 202', /3 tests a minute.*Try again in \d+ s/]) {
+  for (const answer of ['Answered 200', 'Answered 201', 'Answered 202', /3 tests a minute.*Try again in \d+\ss/]) {
     await reader.press('Send test');
     await expect(page.getByRole('status')).toContainText(answer);
   }
