@@ -120,21 +120,21 @@ impl Core {
         let running: Vec<(RecoveryId, EndpointId, bool, bool)> = self.db.query(sql).all().await?;
         let is_busy = self.last_event.lock().is_some_and(|last| last.elapsed() < GIVING_WAY);
         let gait = if is_busy { BESIDE_NEW_EVENTS } else { ALONE };
-        let (mut looking, mut taken) = (false, 0);
+        let (mut looking, mut moved) = (false, false);
         for (id, endpoint, is_looking, has_queued) in running {
             if is_looking || !has_queued {
-                taken += self.step(id, endpoint, gait).await?;
+                moved |= self.step(id, endpoint, gait).await?;
             }
             looking |= is_looking;
         }
         if looking {
-            tokio::time::sleep(if taken == 0 { IDLE_REST } else { gait.rest }).await;
+            tokio::time::sleep(if moved { gait.rest } else { IDLE_REST }).await;
         }
         Ok(looking)
     }
 
-    /// Answers how many events it took on.
-    async fn step(&self, id: RecoveryId, endpoint: EndpointId, gait: Gait) -> Result<usize> {
+    /// Answers whether its cursor moved.
+    async fn step(&self, id: RecoveryId, endpoint: EndpointId, gait: Gait) -> Result<bool> {
         let catalog = self.catalog.scopes_by_type().await?;
         let mut tx = self.db.begin().await?;
         // Whoever queues for an endpoint by hand locks it, so nothing is queued twice.
@@ -144,7 +144,8 @@ impl Core {
             .bind(id)
             .optional::<Running>()
             .await?;
-        let Some(mut recovery) = running else { return Ok(0) };
+        let Some(mut recovery) = running else { return Ok(false) };
+        let began_at = recovery.cursor;
         let targets = routing::targets(tx.conn(), vec![recovery.endpoint_id]).await?;
         let (mut status, mut taken) = (RecoveryStatus::Running, 0);
         match targets.first().filter(|target| target.epoch() == recovery.epoch) {
@@ -175,9 +176,10 @@ impl Core {
         if let Some(target) = targets.first().filter(|_| taken > 0) {
             self.expect(endpoint, target.app.id, self.clock.now());
         }
-        Ok(taken)
+        Ok(recovery.cursor > began_at)
     }
 
+    /// Answers how many events it took on.
     async fn feed(
         &self,
         tx: &mut Tx,
