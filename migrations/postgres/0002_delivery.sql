@@ -49,6 +49,22 @@ CREATE INDEX failing_endpoints ON endpoints (first_failure_at) WHERE first_failu
 CREATE UNIQUE INDEX listeners ON endpoints (listener_key_id) WHERE listener_key_id IS NOT NULL AND NOT deleted;
 CREATE INDEX deleted_endpoints ON endpoints (id) WHERE deleted;
 
+-- One row, raised by every change to what routing reads, so that a node can tell that what it has read still holds.
+CREATE TABLE routing (
+    revision BIGINT NOT NULL
+);
+INSERT INTO routing VALUES (1);
+CREATE FUNCTION raise_routing_revision() RETURNS trigger LANGUAGE plpgsql
+    AS 'BEGIN UPDATE routing SET revision = revision + 1; RETURN NULL; END';
+-- Deferred to the commit, so that this row is the last that any transaction locks.
+CREATE CONSTRAINT TRIGGER type_changed AFTER UPDATE ON event_types
+    INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION raise_routing_revision();
+CREATE CONSTRAINT TRIGGER app_changed AFTER UPDATE ON apps
+    INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION raise_routing_revision();
+CREATE CONSTRAINT TRIGGER endpoint_changed
+    AFTER INSERT OR UPDATE OF url, event_types, profile, secrets, status, rate_limit, listening_until, epoch, deleted ON endpoints
+    INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION raise_routing_revision();
+
 -- What an endpoint's status and types became, and when: why an event was not queued for it.
 CREATE TABLE endpoint_changes (
     endpoint_id UUID NOT NULL REFERENCES endpoints ON DELETE CASCADE,

@@ -49,6 +49,18 @@ CREATE INDEX failing_endpoints ON endpoints (first_failure_at) WHERE first_failu
 CREATE UNIQUE INDEX listeners ON endpoints (listener_key_id) WHERE listener_key_id IS NOT NULL AND NOT deleted;
 CREATE INDEX deleted_endpoints ON endpoints (id) WHERE deleted;
 
+-- One row, raised by every change to what routing reads, so that a node can tell that what it has read still holds.
+CREATE TABLE routing (
+    revision BIGINT NOT NULL
+);
+INSERT INTO routing VALUES (1);
+CREATE TRIGGER type_changed AFTER UPDATE ON event_types BEGIN UPDATE routing SET revision = revision + 1; END;
+CREATE TRIGGER app_changed AFTER UPDATE ON apps BEGIN UPDATE routing SET revision = revision + 1; END;
+CREATE TRIGGER endpoint_created AFTER INSERT ON endpoints BEGIN UPDATE routing SET revision = revision + 1; END;
+CREATE TRIGGER endpoint_changed
+    AFTER UPDATE OF url, event_types, profile, secrets, status, rate_limit, listening_until, epoch, deleted ON endpoints
+    BEGIN UPDATE routing SET revision = revision + 1; END;
+
 -- What an endpoint's status and types became, and when: why an event was not queued for it.
 CREATE TABLE endpoint_changes (
     endpoint_id BLOB NOT NULL REFERENCES endpoints ON DELETE CASCADE,
@@ -185,7 +197,7 @@ CREATE TABLE leases (
 
 -- Each commit appends its changes to the counts here, as JSON; they are folded into tallies later.
 CREATE TABLE tally_log (
-    id      INTEGER PRIMARY KEY AUTOINCREMENT,
+    id      INTEGER PRIMARY KEY,
     changes TEXT NOT NULL
 );
 

@@ -9,7 +9,7 @@ use crate::{Conn, Query, Sql, Value, query::Statement};
 
 /// SQLite gets at most this many rows in a statement. Fewer are padded to a power of two, so that
 /// a few prepared statements serve every size; a placeholder left unbound there is NULL.
-const SQLITE_ROWS: usize = 512;
+const SQLITE_ROWS: usize = 256;
 
 trait Column: Send + Sync {
     fn bind_one(&self, row: usize, to: &mut Statement);
@@ -72,7 +72,8 @@ impl<'r, R> Input<'r, R> {
     /// `tail` is what follows the rows, such as `ON CONFLICT …`.
     pub fn insert<'c>(&self, conn: Conn<'c>, table: &'static str, tail: &'static str) -> Query<'c> {
         let names = self.columns.names.join(", ");
-        let sql = format!("INSERT INTO {table} ({names}) SELECT * FROM input WHERE TRUE {tail}");
+        let sql =
+            format!("INSERT {} INTO {table} ({names}) SELECT * FROM input WHERE TRUE {tail}", unjournalled(&conn));
         self.query(conn, Sql(sql.into()))
     }
 
@@ -85,7 +86,8 @@ impl<'r, R> Input<'r, R> {
     /// Updates the rows that the keys name. `tail` is `AND …`, `RETURNING …`, both or neither.
     pub fn update<'c>(&self, conn: Conn<'c>, table: &'static str, set: &'static str, tail: &'static str) -> Query<'c> {
         let found = self.columns.found(&conn, table);
-        self.query(conn, Sql(format!("UPDATE {table} SET {set} FROM input WHERE {found} {tail}").into()))
+        let sql = format!("UPDATE {} {table} SET {set} FROM input WHERE {found} {tail}", unjournalled(&conn));
+        self.query(conn, Sql(sql.into()))
     }
 
     /// Deletes the rows that the keys name and that equal the input in its other columns too.
@@ -179,6 +181,12 @@ fn statements<'c>(
     let statements =
         (0..rows).step_by(step).map(|start| statement(start..rows.min(start.saturating_add(step)))).collect();
     Query { conn, statements }
+}
+
+/// SQLite copies each page that a statement changes, to undo that statement alone if it fails. In a
+/// transaction there is no need: a failure rolls back the whole of it.
+fn unjournalled(conn: &Conn<'_>) -> &'static str {
+    if matches!(conn, Conn::Sqlite(_)) { "OR FAIL" } else { "" }
 }
 
 fn repeated(item: &str, times: usize) -> String {

@@ -1,11 +1,14 @@
 //! Shares one commit among every write that is waiting.
 //!
-//! The writer takes whatever has queued up and never waits for more. It runs as a task of its own,
-//! so a caller that hangs up cannot cancel a write half-way.
+//! The writer takes whatever has queued up, and when idle never waits for more. It runs as a task of
+//! its own, so a caller that hangs up cannot cancel a write half-way.
 
 use std::{sync::Arc, time::Duration};
 
-use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
+use tokio::{
+    sync::{Mutex, OwnedSemaphorePermit, Semaphore, mpsc},
+    time::Instant,
+};
 
 use crate::{Db, Error, Result, Tx};
 
@@ -25,6 +28,18 @@ pub trait Writer: Send + Sync + 'static {
     const BATCH_WEIGHT: u32;
     /// Whether to keep trying while the database is unavailable, rather than fail the items.
     const OUTLASTS_OUTAGES: bool;
+    /// Whether it goes ahead of others that wait for SQLite's one writer. On Postgres, it writes two
+    /// batches at once, so that one is prepared while the other commits.
+    const URGENT: bool = false;
+    /// A batch also takes no more once its items make this many rows.
+    const BATCH_ROWS: u32 = u32::MAX;
+    /// The least time from one batch to the next, unless the first was full. Where nobody waits for
+    /// the commit, fewer and larger batches cost less in all.
+    const GATHERING: Duration = Duration::ZERO;
+
+    fn rows(_: &Self::Item) -> u32 {
+        1
+    }
 
     /// May run more than once for the same items.
     fn write(
@@ -62,11 +77,15 @@ impl<W: Writer> GroupCommit<W> {
     /// The queue, and the task that must run to serve it.
     pub fn new(db: Db) -> (Self, Committer<W>) {
         let (queue, waiting) = mpsc::unbounded_channel();
-        (GroupCommit { queue, room: Arc::new(Semaphore::new(W::QUEUE_WEIGHT as usize)) }, Committer { db, waiting })
+        (
+            GroupCommit { queue, room: Arc::new(Semaphore::new(W::QUEUE_WEIGHT as usize)) },
+            Committer { db, waiting: Mutex::new(waiting) },
+        )
     }
 
+    /// No item takes more than half the room, or it would fit only an empty queue.
     pub fn try_submit(&self, item: W::Item, weight: u32) -> std::result::Result<(), Full> {
-        let room = self.room.clone().try_acquire_many_owned(weight.min(W::QUEUE_WEIGHT)).map_err(|_| Full)?;
+        let room = self.room.clone().try_acquire_many_owned(weight.min(W::QUEUE_WEIGHT / 2)).map_err(|_| Full)?;
         self.queue.send((item, room)).map_err(|_| Full)
     }
 
@@ -86,22 +105,40 @@ impl<W: Writer> GroupCommit<W> {
 
 pub struct Committer<W: Writer> {
     db: Db,
-    waiting: mpsc::UnboundedReceiver<Queued<W>>,
+    waiting: Mutex<mpsc::UnboundedReceiver<Queued<W>>>,
 }
 
 impl<W: Writer> Committer<W> {
-    pub async fn run(mut self, writer: W) {
-        while let Some((first, mut room)) = self.waiting.recv().await {
+    pub async fn run(self, writer: W) {
+        if W::URGENT && !self.db.is_sqlite() {
+            tokio::join!(self.serve(&writer), self.serve(&writer));
+        } else {
+            self.serve(&writer).await;
+        }
+    }
+
+    async fn serve(&self, writer: &W) {
+        loop {
+            let mut waiting = self.waiting.lock().await;
+            let Some((first, mut room)) = waiting.recv().await else { return };
             // Whatever arrives during the wait for a connection joins this batch.
-            let begun = self.db.begin().await;
-            let mut items = vec![first];
+            let begun = if W::URGENT { self.db.begin_holding(None).await } else { self.db.begin().await };
+            let (next, mut rows, mut items) = (Instant::now() + W::GATHERING, W::rows(&first), vec![first]);
             while room.num_permits() < W::BATCH_WEIGHT as usize
-                && let Ok((item, more_room)) = self.waiting.try_recv()
+                && rows < W::BATCH_ROWS
+                && let Ok((item, more_room)) = waiting.try_recv()
             {
+                rows += W::rows(&item);
                 items.push(item);
                 room.merge(more_room);
             }
-            self.settle(&writer, items, begun).await;
+            let took_all = waiting.is_empty();
+            drop(waiting);
+            self.settle(writer, items, begun).await;
+            drop(room);
+            if took_all && next > Instant::now() {
+                tokio::time::sleep_until(next).await;
+            }
         }
     }
 

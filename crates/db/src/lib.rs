@@ -10,7 +10,10 @@ mod group_commit;
 mod open;
 mod query;
 
+use std::sync::Arc;
+
 use sqlx::{PgPool, Postgres, Sqlite, SqlitePool, Transaction};
+use tokio::sync::{Mutex, OwnedMutexGuard};
 
 pub use bulk::Input;
 pub use error::{Error, Result};
@@ -30,6 +33,8 @@ enum Pools {
         writer: SqlitePool,
         readers: SqlitePool,
         checkpointer: SqlitePool,
+        /// Ordinary transactions queue for this first, so at most one of them is ahead of an urgent one.
+        turn: Arc<Mutex<()>>,
     },
     Postgres(PgPool),
 }
@@ -63,9 +68,15 @@ impl Db {
     /// On SQLite this holds the only writer: nothing slow, and no other write, may be awaited
     /// until it ends.
     pub async fn begin(&self) -> Result<Tx> {
+        let Pools::Sqlite { turn, .. } = &self.0 else { return self.begin_holding(None).await };
+        let turn = tokio::time::timeout(open::ACQUIRE_TIMEOUT, turn.clone().lock_owned()).await;
+        self.begin_holding(Some(turn.map_err(|_| Error::TimedOut)?)).await
+    }
+
+    async fn begin_holding(&self, turn: Option<OwnedMutexGuard<()>>) -> Result<Tx> {
         Ok(match &self.0 {
             // A deferred transaction can fail when it first writes, despite the busy timeout.
-            Pools::Sqlite { writer, .. } => Tx::Sqlite(writer.begin_with("BEGIN IMMEDIATE").await?),
+            Pools::Sqlite { writer, .. } => Tx::Sqlite(writer.begin_with("BEGIN IMMEDIATE").await?, turn),
             Pools::Postgres(pool) => Tx::Postgres(answered(pool.begin()).await?),
         })
     }
@@ -77,7 +88,7 @@ impl Db {
             SET LOCAL enable_hashjoin = on; SET LOCAL enable_mergejoin = on; SET LOCAL enable_material = on;
             SET LOCAL plan_cache_mode = force_custom_plan; SET LOCAL work_mem = '128MB'";
         Ok(match &self.0 {
-            Pools::Sqlite { readers, .. } => Tx::Sqlite(readers.begin().await?),
+            Pools::Sqlite { readers, .. } => Tx::Sqlite(readers.begin().await?, None),
             Pools::Postgres(pool) => Tx::Postgres(answered(pool.begin_with(FREE_PLANNER)).await?),
         })
     }
@@ -92,7 +103,7 @@ impl Db {
 
     pub async fn close(&self) {
         match &self.0 {
-            Pools::Sqlite { writer, readers, checkpointer } => {
+            Pools::Sqlite { writer, readers, checkpointer, .. } => {
                 readers.close().await;
                 checkpointer.close().await;
                 // The last connection to close folds the log into the file, if it can write.
@@ -110,14 +121,14 @@ async fn answered<T>(exchange: impl Future<Output = sqlx::Result<T>>) -> Result<
 
 /// A transaction, rolled back if it is dropped.
 pub enum Tx {
-    Sqlite(Transaction<'static, Sqlite>),
+    Sqlite(Transaction<'static, Sqlite>, Option<OwnedMutexGuard<()>>),
     Postgres(Transaction<'static, Postgres>),
 }
 
 impl Tx {
     pub fn conn(&mut self) -> Conn<'_> {
         match self {
-            Tx::Sqlite(tx) => Conn::Sqlite(tx),
+            Tx::Sqlite(tx, _) => Conn::Sqlite(tx),
             Tx::Postgres(tx) => Conn::Postgres(tx),
         }
     }
@@ -128,7 +139,7 @@ impl Tx {
 
     pub async fn commit(self) -> Result<()> {
         match self {
-            Tx::Sqlite(tx) => tx.commit().await?,
+            Tx::Sqlite(tx, _turn) => tx.commit().await?,
             Tx::Postgres(tx) => answered(tx.commit()).await?,
         }
         Ok(())

@@ -11,7 +11,7 @@ use sqlx::{
 
 use crate::{Db, Pools, Result};
 
-const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(5);
+pub const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(5);
 const SQLITE_READERS: u32 = 6;
 const POSTGRES_CONNECTIONS: u32 = 12;
 /// Bulk statements come in several sizes each.
@@ -99,16 +99,18 @@ async fn open_sqlite(options: SqliteConnectOptions, migrator: Migrator) -> Resul
         .create_if_missing(true)
         .journal_mode(SqliteJournalMode::Wal)
         .synchronous(SqliteSynchronous::Full)
-        .pragma("cache_size", "-16000")
+        // Twice the default: fewer system calls for each commit, and shallower indexes.
+        .page_size(8192)
+        .pragma("cache_size", "-8000")
         // A checkpoint copies each page once, however often it changed, so rarer ones do less in all.
-        .pragma("wal_autocheckpoint", "8000")
+        .pragma("wal_autocheckpoint", "7000")
         .pragma("journal_size_limit", "67108864");
     let writer = pool().max_connections(1).idle_timeout(None).max_lifetime(None).connect_with(writing).await?;
     migrator.run(&writer).await?;
     let checkpointer =
         pool().max_connections(1).connect_lazy_with(options.clone().synchronous(SqliteSynchronous::Full));
     let readers = pool().max_connections(SQLITE_READERS).connect_lazy_with(options.read_only(true));
-    Ok(Db(Pools::Sqlite { writer, readers, checkpointer }))
+    Ok(Db(Pools::Sqlite { writer, readers, checkpointer, turn: Default::default() }))
 }
 
 async fn open_postgres(options: PgConnectOptions, migrator: Migrator) -> Result<Db> {

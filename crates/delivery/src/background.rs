@@ -56,18 +56,20 @@ impl Webhooks {
             loops: JoinSet::new(),
             writers: JoinSet::new(),
         };
-        running.writers.spawn(publish_committer.run(PublishWriter(webhooks.clone())));
+        running.writers.spawn(publish_committer.run(PublishWriter::new(webhooks.clone())));
         running.writers.spawn(outcome_committer.run(OutcomeWriter(webhooks.clone())));
         running.writers.spawn(webhooks.clone().keep_leases());
         running.loops.spawn(webhooks.clone().dispatch(running.stop.clone()));
         running.repeat("look at the queue", queue::POLL_INTERVAL, |core| async move { core.poll_queue().await });
         running.repeat("end stopped deliveries", SECOND, |core| async move { core.end_stopped_deliveries().await });
         running.repeat("feed recoveries", SECOND / 4, |core| async move { core.feed_recoveries().await });
-        running.repeat(
-            "checkpoint",
-            SECOND / 10,
-            |core| async move { Ok(core.db.checkpoint().await.map(|()| false)?) },
-        );
+        if webhooks.db.is_sqlite() {
+            running.repeat(
+                "checkpoint",
+                SECOND / 10,
+                |core| async move { Ok(core.db.checkpoint().await.map(|()| false)?) },
+            );
+        }
         running.repeat("raise alerts", 2 * SECOND, |core| async move { core.alert_failing_endpoints().await });
         running.repeat("send mail", SECOND, |core| async move { core.accounts.send_outbox().await });
         running.repeat("fold the tallies", SECOND, |core| async move { core.fold_tallies().await });

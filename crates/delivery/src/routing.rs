@@ -1,4 +1,4 @@
-//! What decides where an event may go, read afresh by each batch: apps, endpoints and event types.
+//! What decides where an event may go: apps, endpoints and event types.
 
 use std::{
     collections::HashMap,
@@ -11,6 +11,8 @@ use model::{AppId, AppStatus, EndpointId, EndpointStatus, ErrorCode, Names, Prof
 use crate::sender::Prepared;
 
 const ENDPOINT_EPOCH_BITS: u32 = 32;
+/// Bounds the memory that [`Known`] takes, at about 2 KiB a row.
+const KNOWN_ROWS: usize = 5000;
 
 #[derive(sqlx::FromRow)]
 pub struct RoutedApp {
@@ -76,6 +78,7 @@ pub const EPOCH: &str = "(endpoints.epoch + (SELECT epoch FROM apps WHERE id = e
 
 pub type Apps = HashMap<AppId, Arc<RoutedApp>>;
 
+/// A column that joins these must join the trigger `endpoint_changed` too.
 const ENDPOINTS: &str = "
     SELECT id, app_id, environment, url, event_types, profile, secrets, status, rate_limit, listening_until, epoch, stopped_with
     FROM endpoints WHERE NOT deleted AND";
@@ -106,7 +109,7 @@ fn join(endpoints: Vec<RoutedEndpoint>, apps: &Apps) -> Vec<Arc<Target>> {
     endpoints.into_iter().filter_map(target).collect()
 }
 
-#[derive(sqlx::FromRow)]
+#[derive(Clone, sqlx::FromRow)]
 pub struct RoutedType {
     pub name: String,
     pub scope: Option<String>,
@@ -117,4 +120,58 @@ pub async fn event_types(conn: Conn<'_>, names: Vec<&str>) -> db::Result<HashMap
     let sql = "SELECT name, scope, revision FROM event_types WHERE name IN (?)";
     let types: Vec<RoutedType> = conn.among(sql, names).all().await?;
     Ok(types.into_iter().map(|found| (found.name.clone(), found)).collect())
+}
+
+/// An app, with its endpoints in both environments.
+pub struct Route {
+    pub app: Arc<RoutedApp>,
+    pub targets: Vec<Arc<Target>>,
+}
+
+/// What a writer has read of the routing. It may keep this from one transaction to the next, if it
+/// changes none of it and begins each with [`Known::check`].
+#[derive(Default)]
+pub struct Known {
+    revision: i64,
+    types: HashMap<String, RoutedType>,
+    routes: HashMap<AppId, Arc<Route>>,
+    /// Of apps and endpoints.
+    rows: usize,
+}
+
+impl Known {
+    /// Forgets everything if anything has changed, on any node.
+    pub async fn check(&mut self, conn: Conn<'_>) -> db::Result<()> {
+        let (revision,) = conn.query("SELECT revision FROM routing").one().await?;
+        if revision != self.revision || self.rows > KNOWN_ROWS {
+            *self = Known { revision, ..Known::default() };
+        }
+        Ok(())
+    }
+
+    pub async fn types(&mut self, conn: Conn<'_>, mut names: Vec<&str>) -> db::Result<HashMap<String, RoutedType>> {
+        names.sort_unstable();
+        names.dedup();
+        let unknown = names.iter().copied().filter(|name| !self.types.contains_key(*name)).collect();
+        self.types.extend(event_types(conn, unknown).await?);
+        Ok(names
+            .iter()
+            .filter_map(|name| self.types.get(*name))
+            .map(|found| (found.name.clone(), found.clone()))
+            .collect())
+    }
+
+    pub async fn routes(&mut self, mut conn: Conn<'_>, ids: Vec<AppId>) -> db::Result<HashMap<AppId, Arc<Route>>> {
+        let apps = apps(conn.again(), ids.iter().copied().filter(|id| !self.routes.contains_key(id)).collect()).await?;
+        let mut targets: HashMap<AppId, Vec<_>> = HashMap::new();
+        for target in targets_of(conn, &apps).await? {
+            targets.entry(target.app.id).or_default().push(target);
+        }
+        for (id, app) in apps {
+            let targets = targets.remove(&id).unwrap_or_default();
+            self.rows += 1 + targets.len();
+            self.routes.insert(id, Arc::new(Route { app, targets }));
+        }
+        Ok(ids.into_iter().filter_map(|id| Some((id, self.routes.get(&id)?.clone()))).collect())
+    }
 }

@@ -40,12 +40,11 @@ pub struct Visibility {
 impl Visibility {
     /// With a `lock`, a revocation waits until the caller's transaction has ended.
     pub async fn load(
-        mut conn: Conn<'_>,
-        types: Vec<&str>,
+        conn: Conn<'_>,
+        types: HashMap<String, RoutedType>,
         locations: Vec<LocationId>,
         lock: &'static str,
     ) -> db::Result<Self> {
-        let types = routing::event_types(conn.again(), types).await?;
         let sql = [
             "SELECT location_id, app_id, scopes FROM grants WHERE location_id IN (?) ORDER BY location_id, app_id",
             lock,
@@ -57,8 +56,8 @@ impl Visibility {
         Ok(Visibility { types, grants })
     }
 
-    pub async fn of(conn: Conn<'_>, events: &[Event]) -> db::Result<Self> {
-        let types = events.iter().map(|event| &*event.event_type).collect();
+    pub async fn of(mut conn: Conn<'_>, events: &[Event]) -> db::Result<Self> {
+        let types = routing::event_types(conn.again(), events.iter().map(|event| &*event.event_type).collect()).await?;
         Visibility::load(conn, types, events.iter().filter_map(|event| event.location_id).collect(), "").await
     }
 

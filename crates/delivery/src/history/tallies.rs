@@ -17,7 +17,7 @@ use crate::{Core, sender::Report};
 
 /// Stands for every event type.
 pub(super) const ALL_TYPES: &str = "*";
-const LOG_ROWS_A_FOLD: usize = 500;
+const LOG_ROWS_A_FOLD: usize = 128;
 
 /// One endpoint's change for one type in one hour, as the log stores it.
 type Change = (EndpointId, String, Time, [i64; 5]);

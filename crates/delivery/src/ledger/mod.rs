@@ -1,21 +1,21 @@
 //! The ledger: every event, recorded for one app.
 
 mod data;
+mod fan_out;
 mod idempotency;
 mod publish;
 mod read;
 mod record;
-mod weight;
 
 use bytes::Bytes;
 use model::{EventId, LocationId, Profile, Workspace};
 
 pub(crate) use data::check_data;
+pub(crate) use fan_out::FanOut;
 pub use idempotency::{Answers, IdempotencyKey};
 pub use publish::NewEvent;
 pub(crate) use publish::PublishWriter;
 pub use record::{Audience, Draft, Published, Recipients, Recorded, Recorder};
-pub(crate) use weight::FanOut;
 
 #[derive(sqlx::FromRow)]
 pub struct Event {

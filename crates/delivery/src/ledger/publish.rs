@@ -17,9 +17,12 @@ use super::{
 use crate::{
     Core, Webhooks,
     catalog::{is_name, unknown_type},
+    routing::Known,
 };
 
 const KEY_HEADER: &str = "Idempotency-Key";
+/// This many are about as costly to write as a KiB of data.
+const DELIVERIES_A_KIB: u32 = 4;
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -82,6 +85,8 @@ pub struct Request {
     events: Vec<(Draft, Option<IdempotencyKey>)>,
     key: Option<IdempotencyKey>,
     is_batch: bool,
+    /// How many it is likely to make.
+    deliveries: u32,
 }
 
 impl Request {
@@ -120,7 +125,7 @@ type Answer = std::result::Result<Vec<Published>, Problem>;
 impl Webhooks {
     pub async fn publish(&self, _: &Operator, event: NewEvent, key: Option<&str>) -> Result<Vec<Published>> {
         let key = key.map(|name| event.key(KEY_HEADER, name)).transpose()?;
-        self.submit(Request { events: vec![self.draft(event)?], key, is_batch: false }).await
+        self.submit(Request { events: vec![self.draft(event)?], key, is_batch: false, deliveries: 0 }).await
     }
 
     /// All or none.
@@ -151,13 +156,16 @@ impl Webhooks {
                 events: events.into_iter().enumerate().map(draft).collect::<std::result::Result<_, _>>()?,
                 key,
                 is_batch: true,
+                deliveries: 0,
             })
         });
         self.submit(request.await??).await
     }
 
-    async fn submit(&self, request: Request) -> Result<Vec<Published>> {
-        let weight = request.events.iter().map(|(draft, _)| self.fan_out.weight(draft)).sum::<u32>().max(1);
+    async fn submit(&self, mut request: Request) -> Result<Vec<Published>> {
+        request.deliveries = request.events.iter().map(|(draft, _)| self.fan_out.deliveries(draft)).sum();
+        let kib: usize = request.events.iter().map(|(draft, _)| 1 + draft.data.len() / 1024).sum();
+        let weight = (kib as u32 + request.deliveries / DELIVERIES_A_KIB).max(1);
         let (reply, answer) = oneshot::channel();
         let busy = || Problem::unavailable("More is being published than can be committed. Try again in a moment.");
         self.publishes.try_submit((request, reply), weight).map_err(|_| busy())?;
@@ -190,7 +198,16 @@ impl Core {
     }
 }
 
-pub(crate) struct PublishWriter(pub Webhooks);
+pub(crate) struct PublishWriter {
+    webhooks: Webhooks,
+    known: tokio::sync::Mutex<Known>,
+}
+
+impl PublishWriter {
+    pub fn new(webhooks: Webhooks) -> Self {
+        PublishWriter { webhooks, known: Default::default() }
+    }
+}
 
 impl Writer for PublishWriter {
     type Item = (Request, oneshot::Sender<Answer>);
@@ -199,12 +216,23 @@ impl Writer for PublishWriter {
     /// Room for two of the largest batches.
     const QUEUE_WEIGHT: u32 = 36 * 1024;
     const BATCH_WEIGHT: u32 = 2048;
+    /// Few enough deliveries that their lanes can take them at once, so they are born claimed.
+    const BATCH_ROWS: u32 = 192;
+    const URGENT: bool = true;
     const OUTLASTS_OUTAGES: bool = false;
     type Error = Error;
 
+    fn rows((request, _): &Self::Item) -> u32 {
+        request.deliveries
+    }
+
     async fn write(&self, tx: &mut Tx, items: &[Self::Item]) -> Result<Self::Written> {
-        let drafts = items.iter().flat_map(|(request, _)| &request.events).map(|(draft, _)| draft).collect();
-        let mut recorder = self.0.recorder_for(tx, drafts).await?;
+        let drafts = items.iter().flat_map(|(request, _)| &request.events);
+        let (types, audiences) = drafts.map(|(draft, _)| (&*draft.event_type, draft.to)).unzip();
+        let mut known = self.known.lock().await;
+        known.check(tx.conn()).await?;
+        let mut recorder = self.webhooks.recorder_knowing(&mut known, tx, types, audiences).await?;
+        drop(known);
         let mut answers = Answers::load(tx, items.iter().flat_map(|(request, _)| request.keys()).collect()).await?;
         let mut results = Vec::with_capacity(items.len());
         for (request, _) in items {
@@ -215,16 +243,17 @@ impl Writer for PublishWriter {
                 Problem::from(error)
             }));
         }
-        answers.write(tx, self.0.clock.now()).await?;
+        answers.write(tx, self.webhooks.clock.now()).await?;
         Ok((results, recorder.write(tx).await?))
     }
 
     fn committed(&self, items: Vec<Self::Item>, (answers, recorded): Self::Written) {
-        recorded.dispatch();
         for ((_, reply), answer) in items.into_iter().zip(answers) {
             // A caller that has hung up changes nothing: its events are on their way.
             let _ = reply.send(answer);
         }
+        // After the answers, so that the next batch gathers while these are sent.
+        recorded.dispatch();
     }
 
     fn failed(&self, items: Vec<Self::Item>, error: Error) {

@@ -68,7 +68,8 @@ impl Core {
 
     /// Whether a location's event of this type would now be queued for an endpoint of `workspace`.
     pub async fn would_send(&self, workspace: Workspace, event_type: &str, location: LocationId) -> Result<bool> {
-        let visibility = Visibility::load(self.db.conn(), vec![event_type], vec![location], "").await?;
+        let types = routing::event_types(self.db.conn(), vec![event_type]).await?;
+        let visibility = Visibility::load(self.db.conn(), types, vec![location], "").await?;
         let targets =
             routing::targets_of(self.db.conn(), &routing::apps(self.db.conn(), vec![workspace.app_id]).await?).await?;
         Ok(targets.iter().any(|target| {

@@ -15,7 +15,7 @@ use crate::{
     Event, Webhooks,
     catalog::{Schema, lacks_scope, unknown_type},
     queue::{Enqueued, Job},
-    routing::{self, Apps, Target},
+    routing::{Known, Route, Target},
     visibility::Visibility,
 };
 
@@ -78,8 +78,7 @@ pub struct Recorder {
     schemas: HashMap<String, Arc<Schema>>,
     /// Each one's environment and connected app.
     locations: HashMap<LocationId, (Environment, Option<AppId>)>,
-    apps: Apps,
-    targets: HashMap<Workspace, Vec<Arc<Target>>>,
+    routes: HashMap<AppId, Arc<Route>>,
     /// With whether each is routed: a suspended app's are only recorded.
     events: Vec<(Arc<Event>, bool)>,
 }
@@ -97,6 +96,16 @@ impl Recorded {
 impl Webhooks {
     /// Reads what routing events of these types to these audiences depends on.
     pub async fn recorder(&self, tx: &mut Tx, types: Vec<&str>, audiences: Vec<Audience>) -> Result<Recorder> {
+        self.recorder_knowing(&mut Known::default(), tx, types, audiences).await
+    }
+
+    pub(super) async fn recorder_knowing(
+        &self,
+        known: &mut Known,
+        tx: &mut Tx,
+        types: Vec<&str>,
+        audiences: Vec<Audience>,
+    ) -> Result<Recorder> {
         *self.last_event.lock() = Some(std::time::Instant::now());
         let (mut app_ids, mut location_ids) = (Vec::new(), Vec::new());
         for audience in audiences {
@@ -112,6 +121,7 @@ impl Webhooks {
         let locations = tx.conn().among(sql, location_ids.clone()).all().await?;
         let locations =
             locations.into_iter().map(|(id, environment, connected)| (id, (environment, connected))).collect();
+        let types = known.types(tx.conn(), types).await?;
         let visibility = Visibility::load(tx.conn(), types, location_ids, "/*pg FOR KEY SHARE*/").await?;
         app_ids.extend(visibility.grants.values().flatten().map(|(app, _)| *app));
 
@@ -119,20 +129,15 @@ impl Webhooks {
         for (name, found) in &visibility.types {
             schemas.insert(name.clone(), self.catalog.current_schema(tx.conn(), found).await?);
         }
-        let apps = routing::apps(tx.conn(), app_ids).await?;
-        let mut targets: HashMap<_, Vec<_>> = HashMap::new();
-        for target in routing::targets_of(tx.conn(), &apps).await? {
-            targets.entry(target.endpoint.workspace).or_default().push(target);
-        }
-        targets.iter().for_each(|(workspace, targets)| self.fan_out.note(*workspace, targets.len()));
+        let routes = known.routes(tx.conn(), app_ids).await?;
+        routes.iter().for_each(|(app, route)| self.fan_out.note(*app, route.targets.len()));
         Ok(Recorder {
             webhooks: self.clone(),
             now: self.clock.now(),
             visibility,
             schemas,
             locations,
-            apps,
-            targets,
+            routes,
             events: Vec::new(),
         })
     }
@@ -184,7 +189,7 @@ impl Recorder {
             Audience::App(workspace) if self.may_see(workspace.app_id, &draft.event_type, None) => {
                 return Ok((vec![workspace], None));
             }
-            Audience::App(workspace) if !self.apps.contains_key(&workspace.app_id) => {
+            Audience::App(workspace) if !self.routes.contains_key(&workspace.app_id) => {
                 return Err(missing("app_id", "app"));
             }
             Audience::App(_) => {
@@ -212,11 +217,11 @@ impl Recorder {
     }
 
     fn may_see(&self, app: AppId, event_type: &str, location: Option<LocationId>) -> bool {
-        self.apps.get(&app).is_some_and(|app| self.visibility.allows(app.id, &app.scopes, event_type, location))
+        self.routes.get(&app).is_some_and(|route| self.visibility.allows(app, &route.app.scopes, event_type, location))
     }
 
     pub fn is_active(&self, app: AppId) -> bool {
-        self.apps.get(&app).is_some_and(|app| app.status == AppStatus::Active)
+        self.routes.get(&app).is_some_and(|route| route.app.status == AppStatus::Active)
     }
 
     /// Whether a location's event of this type would now be queued for an endpoint of `workspace`.
@@ -226,7 +231,8 @@ impl Recorder {
     }
 
     fn subscribed(&self, workspace: Workspace, event_type: &str) -> impl Iterator<Item = &Arc<Target>> {
-        self.targets.get(&workspace).into_iter().flatten().filter(move |target| target.takes(event_type, self.now))
+        let targets = self.routes.get(&workspace.app_id).into_iter().flat_map(|route| &route.targets);
+        targets.filter(move |target| target.endpoint.workspace == workspace && target.takes(event_type, self.now))
     }
 
     pub(super) fn len(&self) -> usize {

@@ -13,11 +13,11 @@ use model::{AppId, EndpointId, Time};
 use parking_lot::Mutex;
 use tokio::sync::Notify;
 
-pub const NODE_TURNS: u32 = 2560;
+pub const NODE_TURNS: u32 = 3072;
 /// An app may hold a third of what is free: a quarter of the node, when it is alone.
 const APP_SHARE_OF_FREE: u32 = 3;
 /// A lane widens by one with each answer, up to this, and narrows with each timeout.
-const LANE_TURNS: u32 = 128;
+const LANE_TURNS: u32 = 256;
 const FIRST_LANE_TURNS: u32 = 32;
 /// The most that one claim asks for, in all.
 const CLAIM_TURNS: u32 = 4096;

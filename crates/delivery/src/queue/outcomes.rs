@@ -2,7 +2,7 @@
 //!
 //! On Postgres it locks endpoints, then the queue, then deliveries, as every other writer does.
 
-use std::{collections::HashSet, sync::Arc};
+use std::{collections::HashSet, sync::Arc, time::Duration};
 
 use accounts::{Error, Result};
 use db::{Input, Tx, Writer};
@@ -77,6 +77,7 @@ impl Writer for OutcomeWriter {
     const QUEUE_WEIGHT: u32 = 4096;
     const BATCH_WEIGHT: u32 = 1024;
     const OUTLASTS_OUTAGES: bool = true;
+    const GATHERING: Duration = Duration::from_millis(10);
 
     async fn write(&self, tx: &mut Tx, outcomes: &[Outcome]) -> Result<()> {
         let watched = lock_unhealthy(tx, outcomes).await?;

@@ -35,7 +35,7 @@ struct Gait {
 }
 
 const ALONE: Gait = Gait { longest_stretch: 512, rest: Duration::ZERO };
-const BESIDE_NEW_EVENTS: Gait = Gait { longest_stretch: 32, rest: Duration::from_millis(3) };
+const BESIDE_NEW_EVENTS: Gait = Gait { longest_stretch: SHORTEST_STRETCH, rest: Duration::from_millis(3) };
 /// How long after a new event it goes on giving way.
 const GIVING_WAY: Duration = Duration::from_millis(250);
 
