@@ -52,9 +52,19 @@ def free_address() -> str:
         return f"127.0.0.1:{probe.getsockname()[1]}"
 
 
-def peak_memory_mb(pid: int) -> int:
+def memory_mb(pid: int, measure: str) -> int:
     status = dict(line.split(":", 1) for line in Path(f"/proc/{pid}/status").read_text().splitlines())
-    return int(status["VmHWM"].split()[0]) // 1024
+    return int(status[measure].split()[0]) // 1024
+
+
+def peak_memory_mb(pid: int) -> int:
+    return memory_mb(pid, "VmHWM")
+
+
+def default_settings(folder: Path) -> dict[str, str]:
+    """The environment of an installation in `folder`: the defaults, but for allowing loopback targets."""
+    env = {name: value for name, value in os.environ.items() if not name.startswith("SPILE_")}
+    return env | {"SPILE_DATA_DIR": str(folder), "SPILE_ALLOW_TARGETS": "127.0.0.1", "SPILE_LOG": "error"}
 
 
 def print_table(head: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
@@ -109,10 +119,9 @@ class Rig:
 
     @contextmanager
     def installation(self, database: str) -> Iterator[dict[str, str]]:
-        """Yields the environment of a new installation: the defaults, but for allowing loopback targets."""
+        """Yields the environment of a new installation."""
         with tempfile.TemporaryDirectory(prefix="spile-bench-") as folder:
-            env = {name: value for name, value in os.environ.items() if not name.startswith("SPILE_")}
-            env |= {"SPILE_DATA_DIR": folder, "SPILE_ALLOW_TARGETS": "127.0.0.1", "SPILE_LOG": "error"}
+            env = default_settings(Path(folder))
             if database == "sqlite" or not self.postgres:
                 yield env
                 return

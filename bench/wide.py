@@ -120,6 +120,9 @@ class Ledger:
             calls[f"visits all: recovery preview, {name}"] = partial(
                 self.api.call, f"{subscriptions}/{ids[of]}/recoveries", preview, self.key
             )
+        calls["/metrics"] = partial(
+            self.api.request, "GET", "/metrics", None, {"authorization": f"Bearer {self.api.token}"}
+        )
         calls["visits all: missing"] = partial(self.get, f"{subscriptions}/{ids['endpoint']}/missing")
         return calls
 
@@ -165,6 +168,24 @@ class Ledger:
         ]
 
 
+def seconds_for(work: Callable[[], object]) -> str:
+    began = time.perf_counter()
+    work()
+    return f"{time.perf_counter() - began:.1f} s"
+
+
+def upkeep(rig: Rig, env: dict[str, str]) -> list[tuple[str, str]]:
+    """The commands that visit all of a stopped SQLite installation."""
+    rows = [
+        ("spile backup", seconds_for(partial(rig.run, "spile", "backup", f"{env['SPILE_DATA_DIR']}/copy", env=env)))
+    ]
+    if rig.postgres:
+        with rig.installation("postgres") as target:
+            copy = partial(rig.run, "spile", "copy", "--to", target["SPILE_DATABASE_URL"], env=env)
+            rows.append(("spile copy", seconds_for(copy)))
+    return [*rows, ("spile secret-key change", seconds_for(partial(rig.run, "spile", "secret-key", "change", env=env)))]
+
+
 def main() -> None:
     parser = options(__doc__)
     parser.add_argument("--sizes", type=int, nargs=2, default=[10_000, 1_000_000], help="the busy app's events")
@@ -197,6 +218,8 @@ def main() -> None:
                             pid, given.scale, given.recovery_seconds
                         )
                         print_table([f"{database}, on the large ledger", ""], loaded)
+                if database == "sqlite":
+                    print_table([f"sqlite, with {size:,}", ""], upkeep(rig, env))
 
 
 if __name__ == "__main__":

@@ -9,7 +9,8 @@ use std::{
 use accounts::{Clock, SystemTime, TimeSource};
 use anyhow::{Context, Result};
 use delivery::{Resolve, Running, SystemResolver, Webhooks};
-use reqwest::Certificate;
+use model::limits::{HISTORY, HISTORY_DAYS};
+use reqwest::{Certificate, Proxy, Url};
 use tokio::task::JoinHandle;
 use tokio_util::sync::{CancellationToken, DropGuard};
 
@@ -96,7 +97,18 @@ pub fn delivery_settings(settings: &Settings, resolver: Arc<dyn Resolve>) -> Res
         let roots = Certificate::from_pem_bundle(&pem).ok().filter(|roots| !roots.is_empty());
         roots.ok_or(format!("expected certificates in PEM form in {path}"))
     };
+    // It may hold a password, so the error does not repeat it.
+    let proxy = |text: &str| {
+        let url = text.parse::<Url>().ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+        url.and_then(|url| Proxy::all(url).ok()).ok_or("expected a URL such as http://proxy.internal:3128")
+    };
+    let retention = |text: &str| match settings::duration(text)? {
+        long_enough if long_enough >= HISTORY => Ok(long_enough),
+        _ => Err(format!("expected at least {HISTORY_DAYS}d, not {text:?}")),
+    };
     Ok(delivery::Settings {
+        egress_proxy: settings.read(&settings::EGRESS_PROXY, proxy)?,
+        retention: settings.read(&settings::RETENTION, retention)?,
         allow_targets: settings.read(&settings::ALLOW_TARGETS, settings::list(settings::range))?.unwrap_or_default(),
         extra_roots: settings.read(&settings::EXTRA_CA_FILE, roots)?.unwrap_or_default(),
         resolver,

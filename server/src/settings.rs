@@ -31,12 +31,14 @@ settings! {
     SECRET_KEY = "", true, "32 bytes in base64; encrypts secrets and signs cursors. Generated into the data folder for SQLite; required with Postgres";
     ALLOW_TARGETS = "", false, "CIDR ranges, separated by commas, that the address guard exempts";
     EXTRA_CA_FILE = "", false, "A PEM file of certificate authorities to trust beside the system's";
+    EGRESS_PROXY = "", false, "An HTTP proxy for every delivery, such as http://proxy.internal:3128. It resolves names again, so it must filter too";
     DEFAULT_PROFILE = "maple", false, "The profile of an endpoint that is created without one";
     CATALOG = "restaurant", false, "What a new database's catalogue starts with: a name, a file or none";
     RETRY_SCHEDULE = "", false, "The gaps between attempts for every profile, such as 500ms,30s,2m. By default, the profile's own";
     ATTEMPT_TIMEOUT = "", false, "The time for an attempt in every profile, such as 15s. By default, the profile's own";
     ORDER_DECISION_WINDOW = "6m", false, "A partner's time to validate an order, and again to accept or deny it";
     TEST_ORDERS_PER_MINUTE = "3", false, "How many test orders a sandbox location takes in a minute";
+    RETENTION = "", false, "How long to keep history: 30d or more. By default, for ever";
     SMTP_URL = "", true, "Where mail goes: smtps://USER:PASSWORD@HOST, or smtp://HOST:PORT?tls=required. Without it, no mail is sent";
     MAIL_FROM = "", false, "Who mail is from; required with an SMTP URL";
     TRUSTED_PROXIES = "", false, "CIDR ranges, separated by commas, whose X-Forwarded-For is believed";

@@ -19,7 +19,7 @@ use crate::settings::{self, Settings};
 const DATABASE_FILE: &str = "spile.db";
 const KEY_FILE: &str = "secret.key";
 
-fn migrations() -> db::Migrations {
+pub fn migrations() -> db::Migrations {
     db::Migrations {
         sqlite: sqlx::migrate!("../migrations/sqlite"),
         postgres: sqlx::migrate!("../migrations/postgres"),
@@ -61,14 +61,12 @@ impl Storage {
     pub async fn open(&self, settings: &Settings, clock: Clock, listening: SocketAddr) -> Result<Accounts> {
         let (public_url, mailer) = (public_url(settings, listening)?, mailer(settings)?);
         let first_catalog: CatalogSource = settings.required(&settings::CATALOG)?;
-        let turn = self.wait_for_other_openers()?;
-        let secret_key = self.secret_key()?;
-        let db = Db::open(&self.location, migrations())
-            .await
-            .map_err(|error| anyhow!("cannot open {}: {error}", self.location))?;
-        drop(turn);
+        let (db, secret_key) = self.open_database().await?;
         let accounts = Accounts::open(db, clock, accounts::Settings { secret_key, public_url, mailer }).await.map_err(
             |error| match error {
+                accounts::Error::WrongSecretKey if self.next_key_file().is_some_and(|file| file.exists()) => {
+                    anyhow!("a change of the secret key was interrupted. Run `spile secret-key change` again")
+                }
                 accounts::Error::WrongSecretKey => anyhow!("{}: {error}", settings::SECRET_KEY.name),
                 other => anyhow!("{other}"),
             },
@@ -78,6 +76,40 @@ impl Storage {
             .await
             .map_err(|error| anyhow!("{}: {error}", settings::CATALOG.name))?;
         Ok(accounts)
+    }
+
+    /// With a key that has not been checked against it.
+    pub async fn open_database(&self) -> Result<(Db, SecretKey)> {
+        let _turn = self.wait_for_other_openers()?;
+        let secret_key = self.secret_key()?;
+        let db = Db::open(&self.location, migrations()).await;
+        Ok((db.map_err(|error| anyhow!("cannot open {}: {error}", self.location))?, secret_key))
+    }
+
+    /// For a command that has nothing to do with a new database.
+    pub fn locate_existing(settings: &Settings) -> Result<Self> {
+        let storage = Storage::locate(settings)?;
+        match &storage.location {
+            Location::Sqlite(path) if !path.exists() => {
+                bail!("there is no database at {}. Set {}", path.display(), settings::DATA_DIR.name)
+            }
+            _ => Ok(storage),
+        }
+    }
+
+    /// `None` if the key is given as a setting.
+    pub fn key_file(&self) -> Option<PathBuf> {
+        self.given_key.is_none().then(|| self.data_dir.join(KEY_FILE))
+    }
+
+    /// Where a new key waits until the database has been changed to it.
+    pub fn next_key_file(&self) -> Option<PathBuf> {
+        self.key_file().map(|file| file.with_added_extension("next"))
+    }
+
+    /// Where its owner finds the secret key, in words.
+    pub fn key_place(&self) -> String {
+        self.key_file().map_or(settings::SECRET_KEY.name.into(), |file| file.display().to_string())
     }
 
     /// SQLite has no lock for migrations, and a command may start together with the server.
@@ -107,13 +139,17 @@ impl Storage {
             private_folder(&self.data_dir)?;
             write_whole(&path, &SecretKey::generate().to_base64())?;
         }
-        let text = fs::read_to_string(&path).with_context(|| format!("cannot read {}", path.display()))?;
-        text.parse().map_err(|error| anyhow!("{}: {error}", path.display()))
+        read_key(&path)
     }
 }
 
+pub fn read_key(path: &Path) -> Result<SecretKey> {
+    let text = fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
+    text.parse().map_err(|error| anyhow!("{}: {error}", path.display()))
+}
+
 /// The file is either absent or complete, whatever crashes.
-fn write_whole(path: &Path, line: &str) -> Result<()> {
+pub fn write_whole(path: &Path, line: &str) -> Result<()> {
     let folder = path.with_file_name(".");
     let mut file = tempfile::NamedTempFile::new_in(&folder)?;
     writeln!(file, "{line}")?;

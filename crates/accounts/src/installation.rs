@@ -2,7 +2,7 @@
 
 use db::Tx;
 
-use crate::{Accounts, Error, Result};
+use crate::{Accounts, Error, Result, Vault};
 
 const KEY_CHECK: &str = "secret_key_check";
 
@@ -13,7 +13,7 @@ impl Accounts {
         Ok(tx.query(sql).bind(name).bind(value).run().await? == 1)
     }
 
-    pub(crate) async fn check_secret_key(&self) -> Result<()> {
+    pub async fn check_secret_key(&self) -> Result<()> {
         let check = self.vault.sign(&KEY_CHECK, &())?;
         let mut tx = self.db.begin().await?;
         self.record_once(&mut tx, KEY_CHECK, &check).await?;
@@ -22,4 +22,18 @@ impl Accounts {
         tx.commit().await?;
         if stored == check { Ok(()) } else { Err(Error::WrongSecretKey) }
     }
+}
+
+/// Marks the database as being under `new`. Answers whether it was under `old` until now, and not under `new` already.
+pub async fn mark_secret_key(tx: &mut Tx, old: &Vault, new: &Vault) -> Result<bool> {
+    let stored = tx.query("SELECT value FROM installation WHERE name = $1 /*pg FOR UPDATE*/").bind(KEY_CHECK);
+    let (stored, check) = (stored.column::<String>().await?.pop(), new.sign(&KEY_CHECK, &())?);
+    if stored.as_ref() == Some(&check) {
+        return Ok(false);
+    }
+    if stored != Some(old.sign(&KEY_CHECK, &())?) {
+        return Err(Error::WrongSecretKey);
+    }
+    tx.query("UPDATE installation SET value = $2 WHERE name = $1").bind(KEY_CHECK).bind(check).run().await?;
+    Ok(true)
 }

@@ -33,6 +33,7 @@ pub use apps::{AppChange, NewApp};
 pub use audit::Audit;
 pub use clock::{Clock, SystemTime, TimeSource};
 pub use error::{Error, Result};
+pub use installation::mark_secret_key;
 pub use keys::{Bearer, CreatedKey};
 pub use lettre::message::Mailbox;
 pub use links::{CreatedLink, Invitee};

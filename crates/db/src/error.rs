@@ -15,6 +15,8 @@ pub enum Error {
     Migration(#[from] sqlx::migrate::MigrateError),
     #[error("the database did not answer in time")]
     TimedOut,
+    #[error("{0}")]
+    Copy(String),
 }
 
 impl Error {

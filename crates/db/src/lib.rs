@@ -5,6 +5,7 @@
 //! SQLite needs no row locks, because it has one writer at a time.
 
 mod bulk;
+mod copy;
 mod error;
 mod group_commit;
 mod open;
@@ -16,6 +17,7 @@ use sqlx::{PgPool, Postgres, Sqlite, SqlitePool, Transaction};
 use tokio::sync::{Mutex, OwnedMutexGuard};
 
 pub use bulk::Input;
+pub use copy::Progress;
 pub use error::{Error, Result};
 pub use group_commit::{Committer, Failure, Full, GroupCommit, Writer};
 pub use open::{Location, Migrations};
@@ -135,6 +137,12 @@ impl Tx {
 
     pub fn query(&mut self, sql: impl Into<Sql>) -> Query<'_> {
         self.conn().query(sql)
+    }
+
+    /// Whether no other transaction, on any node, has claimed `job`. If none has, this one holds it until it ends.
+    pub async fn claim(&mut self, job: &'static str) -> Result<bool> {
+        let sql = self.conn().pick("SELECT $1 IS NOT NULL", "SELECT pg_try_advisory_xact_lock(hashtext($1))");
+        Ok(self.query(sql).bind(job).one::<(bool,)>().await?.0)
     }
 
     pub async fn commit(self) -> Result<()> {

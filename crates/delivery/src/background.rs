@@ -4,11 +4,11 @@ use std::{sync::Arc, time::Duration};
 
 use accounts::{Accounts, Result};
 use db::GroupCommit;
-use tokio::task::JoinSet;
+use tokio::{sync::Mutex, task::JoinSet};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use crate::{
-    Catalog, Core, Settings, StartError, Webhooks,
+    Catalog, Core, PRUNE_INTERVAL, Settings, StartError, Webhooks,
     ledger::PublishWriter,
     queue::{self, OutcomeWriter},
     sender::Sender,
@@ -44,11 +44,14 @@ impl Webhooks {
             publishes,
             outcomes,
             fan_out: Default::default(),
+            meters: Default::default(),
             last_event: Default::default(),
             unqueued_turns: Default::default(),
             attempts: TaskTracker::new(),
         }));
         webhooks.take_first_lease().await?;
+        // Again, now that a change of the key would see this node's lease.
+        webhooks.accounts.check_secret_key().await?;
 
         let mut running = Running {
             webhooks: webhooks.clone(),
@@ -78,6 +81,13 @@ impl Webhooks {
             core.accounts.forget_expired().await?;
             core.forget_idempotency_keys().await
         });
+        if webhooks.settings.retention.is_some() {
+            let progress = Arc::new(Mutex::default());
+            running.repeat("prune the history", PRUNE_INTERVAL, move |core| {
+                let progress = progress.clone();
+                async move { core.prune_history(&mut *progress.lock().await).await }
+            });
+        }
         Ok((webhooks, running))
     }
 }

@@ -11,9 +11,11 @@ mod health;
 mod history;
 mod ledger;
 mod listen;
+mod metrics;
 mod profile;
 mod queue;
 mod recovery;
+mod retention;
 mod routing;
 mod search;
 mod sender;
@@ -30,12 +32,13 @@ use tokio_util::task::TaskTracker;
 pub use background::Running;
 pub use catalog::{Catalog, CatalogSource, EventType, EventTypeChange};
 pub use check::Subject;
-pub use endpoints::{CreatedEndpoint, EndpointChange, Headers, NewEndpoint, Rotation, Switch};
+pub use endpoints::{CreatedEndpoint, EndpointChange, Headers, NewEndpoint, Rotation, Switch, change_secret_key};
 pub use history::{Attempt, Browse, Delivery, DeliveryDetail, DeliveryFilter, Span};
 pub use ledger::{
     Answers, Audience, Draft, Event, IdempotencyKey, NewEvent, Published, Recipients, Recorded, Recorder,
 };
 pub use listen::{Listen, RelayedOutcome, RelayedRequest};
+pub use retention::{DELETING, PRUNE_INTERVAL};
 pub use search::{Found, allowed};
 pub use sender::{Resolve, SystemResolver, excerpt};
 
@@ -45,10 +48,13 @@ pub struct Settings {
     /// Trusted beside the system's own.
     pub extra_roots: Vec<reqwest::Certificate>,
     pub resolver: Arc<dyn Resolve>,
+    pub egress_proxy: Option<reqwest::Proxy>,
     pub default_profile: Profile,
     /// The gaps between attempts, in place of every profile's own.
     pub retry_schedule: Option<Vec<Duration>>,
     pub attempt_timeout: Option<Duration>,
+    /// How long history is kept, if not for ever.
+    pub retention: Option<Duration>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -75,6 +81,7 @@ pub struct Core {
     publishes: GroupCommit<ledger::PublishWriter>,
     outcomes: GroupCommit<queue::OutcomeWriter>,
     fan_out: ledger::FanOut,
+    meters: metrics::Meters,
     /// When this node last recorded an event.
     last_event: parking_lot::Mutex<Option<std::time::Instant>>,
     unqueued_turns: again::Turns,

@@ -10,6 +10,7 @@ mod order;
 mod place;
 mod printers;
 mod read;
+mod retention;
 mod test_orders;
 mod tickets;
 mod workflow;
@@ -18,7 +19,9 @@ use std::{ops::Deref, sync::Arc, time::Duration};
 
 use accounts::Clock;
 use db::{Db, GroupCommit};
-use delivery::{Running, Webhooks};
+use delivery::{PRUNE_INTERVAL, Running, Webhooks};
+use model::Id;
+use tokio::sync::Mutex;
 
 pub use connections::Connection;
 pub use content::NewOrder;
@@ -66,6 +69,11 @@ impl Orders {
         running.repeat("time out orders", TIMER_INTERVAL, move |_| {
             let orders = timers.clone();
             async move { orders.time_out_orders().await }
+        });
+        let (pruner, from) = (orders.clone(), Arc::new(Mutex::new(Id::from_bits(0))));
+        running.repeat("prune orders", PRUNE_INTERVAL, move |_| {
+            let (orders, from) = (pruner.clone(), from.clone());
+            async move { orders.prune_orders(&mut *from.lock().await).await }
         });
         orders
     }

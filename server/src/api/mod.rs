@@ -3,6 +3,7 @@
 mod answers;
 mod callers;
 mod input;
+mod metrics;
 mod openapi;
 mod partner;
 mod platform;
@@ -16,7 +17,7 @@ type Routes = OpenApiRouter<Core>;
 pub fn router() -> Router<Core> {
     let routes = Routes::new().nest("/platform/v1", platform::routes()).nest("/v1", partner::routes());
     let (router, paths) = routes.split_for_parts();
-    router.merge(openapi::routes(paths))
+    router.merge(openapi::routes(paths)).route("/metrics", axum::routing::get(metrics::metrics))
 }
 
 /// What a file of handlers needs.

@@ -1,9 +1,12 @@
 //! The command line.
 
+mod backup;
 mod catalog;
+mod copy;
 mod demo;
 mod platform_key;
 mod receiving;
+mod secret_key;
 mod serve;
 mod user;
 
@@ -37,6 +40,13 @@ pub enum Command {
     /// Help people into the console
     #[command(subcommand)]
     User(user::Command),
+    /// Write a consistent copy of the SQLite database, beside a running server
+    Backup(backup::Command),
+    /// Move a stopped SQLite installation to Postgres
+    Copy(copy::Command),
+    /// Manage the key that encrypts endpoints' secrets
+    #[command(subcommand)]
+    SecretKey(secret_key::Command),
     /// Put the five gates in front of a handler in any language
     Gate(Box<receiving::gate::Command>),
     /// Check that a handler verifies what it is sent
@@ -55,6 +65,9 @@ impl Command {
             Command::PlatformKey(command) => command.run().await?,
             Command::Catalog(command) => command.run().await?,
             Command::User(command) => command.run().await?,
+            Command::Backup(command) => command.run().await?,
+            Command::Copy(command) => command.run().await?,
+            Command::SecretKey(command) => command.run().await?,
             Command::Gate(command) => command.run().await?,
             Command::Listen(command) => command.run().await?,
             Command::Check(command) => return command.run().await,
@@ -92,7 +105,7 @@ fn start_logging(settings: &Settings) -> Result<()> {
     let logs = tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr);
     match settings.required(&settings::LOG_FORMAT)? {
         LogFormat::Text => logs.with_ansi(std::io::stderr().is_terminal()).init(),
-        LogFormat::Json => logs.json().flatten_event(true).init(),
+        LogFormat::Json => logs.json().flatten_event(true).with_span_list(false).init(),
     }
     Ok(())
 }

@@ -26,7 +26,6 @@ use tokio::{
     time::timeout,
 };
 use tokio_util::sync::CancellationToken;
-use tower::Service;
 
 /// For a request's headers, and for an idle connection's next request.
 const HEADER_TIMEOUT: Duration = Duration::from_secs(30);
@@ -62,7 +61,8 @@ pub async fn serve(listener: TcpListener, router: Router, stop: CancellationToke
         let service = service_fn(move |mut request: Request<Incoming>| {
             request.extensions_mut().insert(ConnectInfo(peer));
             let sent_unasked = !request.headers().contains_key(EXPECT);
-            router.clone().call(request.map(|body| ReadToEnd { body: Some(body), on_its_way: sent_unasked }))
+            let read_to_end = |body| axum::body::Body::new(ReadToEnd { body: Some(body), on_its_way: sent_unasked });
+            super::requests::answer(router.clone(), request.map(read_to_end))
         });
         tokio::spawn(connections.watch(http.serve_connection(TokioIo::new(stream), service)));
     }

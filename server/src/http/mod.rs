@@ -3,6 +3,7 @@
 mod body;
 mod listen;
 mod refusal;
+mod requests;
 
 use std::time::Duration;
 

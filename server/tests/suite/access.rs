@@ -7,6 +7,7 @@ on_both_databases!(
     a_missing_scope_gets_403,
     a_suspended_app_can_read_and_disable_and_nothing_else,
     a_key_opens_only_its_own_api_until_it_is_revoked,
+    every_route_refuses_the_wrong_kind_of_key_and_has_a_row_here,
     a_location_and_its_orders_are_404_without_a_grant_or_in_the_other_environment,
     a_location_needs_the_scope_in_both_the_app_and_its_grant,
     a_suspended_app_can_only_read_a_location_and_its_orders,
@@ -219,6 +220,55 @@ async fn a_suspended_app_can_only_read_a_location_and_its_orders(mut world: Worl
             answer.ok();
         } else {
             answer.refused(403, "APP_SUSPENDED");
+        }
+    }
+}
+
+/// The partner's routes that take no id of anyone's. The tests above, and those of `listen`, show what a stranger finds there.
+const OWN_ONLY: [&str; 11] = [
+    "GET /me",
+    "GET /webhook_event_types",
+    "GET /webhook_events",
+    "GET /webhook_subscriptions",
+    "POST /webhook_subscriptions",
+    "GET /locations",
+    "GET /orders",
+    "PUT /listener",
+    "DELETE /listener",
+    "POST /listener/requests",
+    "PUT /listener/requests/{id}",
+];
+
+async fn every_route_refuses_the_wrong_kind_of_key_and_has_a_row_here(mut world: World) {
+    let platform = world.start().await;
+    let (shop, revoked, visitor) = (platform.shop().await, platform.partner().await, world.visitor());
+    platform.delete(&format!("/apps/{}/keys/{}", revoked.app_id, revoked.key_id)).await.ok();
+    let (.., mut rows) = calls_with_ids(&platform.partner().await).await;
+    rows.extend(calls_about(&shop).await.into_iter().map(|(_, call)| call));
+    rows.push(("GET", shop.connection(), json!({})));
+    let cookie = shop.owner(&world).await.cookie();
+
+    for (path, operations) in visitor.get("/openapi.json").await.ok()["paths"].as_object().unwrap() {
+        for method in operations.as_object().unwrap().keys().map(|method| method.to_uppercase()) {
+            let below = path.strip_prefix("/v1");
+            for key in ["", &revoked.key, if below.is_some() { &platform.key } else { &shop.partner.key }] {
+                visitor
+                    .with_key(key)
+                    .with_header("cookie", &cookie)
+                    .send(&method, path, "")
+                    .await
+                    .refused(401, "UNAUTHORIZED");
+            }
+            let Some(route) = below.filter(|route| !OWN_ONLY.contains(&&*format!("{method} {route}"))) else {
+                continue;
+            };
+            let fits = |(verb, called, _): &Call| {
+                let mut parts = called.split('/').zip(route.split('/'));
+                *verb == method
+                    && called.split('/').count() == route.split('/').count()
+                    && parts.all(|(given, wanted)| given == wanted || wanted.starts_with('{'))
+            };
+            assert!(rows.iter().any(fits), "{method} {path} has no row");
         }
     }
 }

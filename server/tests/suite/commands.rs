@@ -59,6 +59,9 @@ async fn a_bad_setting_stops_start_up_with_its_name(mut world: World) {
         ("--catalog", "absent.json", "SPILE_CATALOG: expected restaurant"),
         ("--retry-schedule", "10s,soon", "SPILE_RETRY_SCHEDULE: expected a length of time"),
         ("--attempt-timeout", "0s", "SPILE_ATTEMPT_TIMEOUT: expected a length of time"),
+        ("--retention", "29d", "SPILE_RETENTION: expected at least 30d"),
+        ("--egress-proxy", "proxy:3128", "SPILE_EGRESS_PROXY: expected a URL"),
+        ("--trusted-proxies", "all", "SPILE_TRUSTED_PROXIES: expected CIDR"),
         ("--log-format", "xml", "SPILE_LOG_FORMAT: "),
     ] {
         world.spile(&["serve", flag, value]).await.failed_saying(words);

@@ -120,6 +120,8 @@ async fn an_outage_is_answered_with_503_and_the_node_carries_on_afterwards(mut w
     world.visitor().get("/readyz").await.refused(503, "UNAVAILABLE");
     assert_eq!(world.visitor().get("/healthz").await.status, 200);
 
+    // Only a connection that has been idle this long is checked before it is used.
+    a_quiet_moment().await;
     world.database.set_reachable(true).await;
     endpoint.delivery(&in_flight, json!({"status": "succeeded"})).await;
     let afterwards = partner.publish("order.paid").await;

@@ -5,6 +5,7 @@ use crate::harness::*;
 only_on!(
     Postgres: nodes_that_start_together_share_the_work_without_duplicates,
     a_revoked_key_stops_working_on_every_node,
+    a_change_on_one_node_routes_the_next_event_on_another,
     a_node_that_froze_cannot_overwrite_the_work_of_its_successor,
 );
 
@@ -56,4 +57,29 @@ async fn a_node_that_froze_cannot_overwrite_the_work_of_its_successor(mut world:
     assert!(frozen.ended().await.success());
     let kept = json!({"status": "succeeded", "response_status": 200, "next_attempt_at": null});
     assert_eq!(endpoint.delivery(&event, kept).await.items("attempts").len(), 2);
+}
+
+async fn a_change_on_one_node_routes_the_next_event_on_another(mut world: World) {
+    let platform = world.start().await;
+    let (partner, other) = (platform.partner().await, world.another_node().await);
+    let publish = async |event_type| platform.through(&other).post("/events", partner.event(event_type)).await;
+    publish("order.paid").await.accepted();
+
+    let (endpoint, first) = partner.endpoint_answering(Reply::Status(200)).await;
+    let to_first = publish("order.paid").await.accepted();
+    let second = Receiver::answering(Reply::Status(200)).await;
+    endpoint.change(json!({"notification_url": second.url()})).await.ok();
+    let to_second = publish("order.paid").await.accepted();
+    endpoint.settled().await;
+    endpoint.change(json!({"event_types": ["booking.*"]})).await.ok();
+    publish("order.paid").await.accepted();
+    endpoint.switch("disabled").await;
+    publish("booking.created").await.accepted();
+    assert_eq!((endpoint.settled().await.len(), first.event_ids(), second.event_ids()), (2, to_first, to_second));
+
+    platform.put("/event_types/booking.created", json!({"scope": "other:read"})).await.ok();
+    publish("booking.created").await.refused(403, "INSUFFICIENT_SCOPE");
+    publish("order.paid").await.accepted();
+    partner.change_app(json!({"scopes": []})).await;
+    publish("order.paid").await.refused(403, "INSUFFICIENT_SCOPE");
 }

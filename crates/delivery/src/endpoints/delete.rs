@@ -7,7 +7,7 @@ use db::Input;
 use model::{Action, EndpointId, Right, Time};
 
 use super::LOCKED;
-use crate::{Core, history::DeliveryKey};
+use crate::{Core, DELETING, history::DeliveryKey};
 
 /// Longer than any transaction that read the endpoint before it was deleted can go on to write for it.
 const LAST_WRITES: Duration = Duration::from_mins(2);
@@ -34,6 +34,9 @@ impl Core {
         let Some(id) = self.db.query(sql).bind(settled).column::<EndpointId>().await?.pop() else { return Ok(false) };
 
         let mut tx = self.db.begin().await?;
+        if !tx.claim(DELETING).await? {
+            return Ok(true);
+        }
         let sql = "SELECT event_id, endpoint_id, id FROM deliveries WHERE endpoint_id = $1 ORDER BY series LIMIT 500";
         let keys: Vec<DeliveryKey> = tx.query(sql).bind(id).all().await?;
         let queued = Input::new(&keys).key("event_id", |key| key.event_id).key("endpoint_id", |key| key.endpoint_id);

@@ -18,6 +18,7 @@ pub use create::{CreatedEndpoint, NewEndpoint};
 pub use headers::Headers;
 pub use rotate::Rotation;
 pub(crate) use secrets::Secrets;
+pub use secrets::change_secret_key;
 pub use update::{EndpointChange, Switch};
 
 use crate::{Core, health::FAILING_AFTER};

@@ -1,8 +1,10 @@
 //! Publishes events. The answer comes only once they and their deliveries are committed and synced.
 
+use std::time::Instant;
+
 use accounts::{Error, Operator, Result};
 use bytes::Bytes;
-use db::{Tx, Writer};
+use db::{Full, Tx, Writer};
 use model::{AppId, Code, Environment, FieldCode, LocationId, Problem, TEST_EVENT_TYPE, Workspace, limits};
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -168,8 +170,16 @@ impl Webhooks {
         let weight = (kib as u32 + request.deliveries / DELIVERIES_A_KIB).max(1);
         let (reply, answer) = oneshot::channel();
         let busy = || Problem::unavailable("More is being published than can be committed. Try again in a moment.");
-        self.publishes.try_submit((request, reply), weight).map_err(|_| busy())?;
-        Ok(answer.await.map_err(|_| busy())??)
+        let began = Instant::now();
+        let answer = match self.publishes.try_submit((request, reply), weight) {
+            Ok(()) => answer.await.unwrap_or_else(|_| Err(busy())),
+            Err(Full) => Err(busy()),
+        };
+        match &answer {
+            Ok(_) => self.meters.publish_time.observe(began.elapsed().as_secs_f64()),
+            Err(problem) => _ = self.meters.refused_publishes.inc_by((problem.code == Code::Unavailable).into()),
+        }
+        Ok(answer?)
     }
 }
 

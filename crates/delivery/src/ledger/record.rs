@@ -85,11 +85,15 @@ pub struct Recorder {
 
 /// What is left to do once the transaction has committed.
 #[must_use]
-pub struct Recorded(Enqueued);
+pub struct Recorded {
+    events: u64,
+    deliveries: Enqueued,
+}
 
 impl Recorded {
     pub fn dispatch(self) {
-        self.0.dispatch();
+        self.deliveries.webhooks.meters.events.inc_by(self.events);
+        self.deliveries.dispatch();
     }
 }
 
@@ -261,7 +265,7 @@ impl Recorder {
                 jobs.push(Job::new(self.webhooks.clock.id(), DeliveryKind::Event, target.clone(), event.clone()));
             }
         }
-        Ok(Recorded(self.webhooks.enqueue(tx, jobs).await?))
+        Ok(Recorded { events: self.events.len() as u64, deliveries: self.webhooks.enqueue(tx, jobs).await? })
     }
 
     pub async fn commit(self, mut tx: Tx) -> Result<()> {

@@ -12,7 +12,7 @@ type Claim = (Turn, Arc<Lease>);
 
 /// Deliveries whose transaction has yet to commit. Dropping this gives their turns back.
 pub struct Enqueued {
-    webhooks: Webhooks,
+    pub webhooks: Webhooks,
     jobs: Vec<(Job, Option<Claim>)>,
 }
 

@@ -49,6 +49,11 @@ fn timed(conn: &Conn<'_>, sql: &'static str) -> Sql {
     Sql::from(sql).with("{now}", now).with("{lease}", Sql::number(LEASE_MILLIS))
 }
 
+pub async fn any_node_lives(conn: Conn<'_>) -> db::Result<bool> {
+    let sql = timed(&conn, "SELECT 1 FROM leases WHERE expires_at >= {now} LIMIT 1");
+    conn.query(sql).exists().await
+}
+
 impl Core {
     pub(crate) async fn take_first_lease(&self) -> Result<()> {
         if self.db.is_sqlite() {

@@ -20,7 +20,7 @@ use model::{DeliveryId, DeliveryKind, LocationId, RecoveryId};
 
 pub use enqueue::Enqueued;
 pub use lanes::{Lanes, NODE_TURNS};
-pub use leases::{Lease, Leases};
+pub use leases::{Lease, Leases, any_node_lives};
 pub use outcomes::{Outcome, OutcomeWriter};
 pub use poll::POLL_INTERVAL;
 

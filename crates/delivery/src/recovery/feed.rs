@@ -66,6 +66,13 @@ pub(super) struct Standing {
 }
 
 pub(super) async fn standings(tx: &mut Tx, endpoint: EndpointId, events: &[EventId]) -> Result<Vec<Standing>> {
+    if !tx.conn().is_sqlite() {
+        // Retention waits for this, and then finds what has been queued.
+        tx.conn()
+            .among("SELECT 1 FROM events WHERE id IN (?) ORDER BY id FOR KEY SHARE", events.iter().copied())
+            .run()
+            .await?;
+    }
     let columns = "events.id, event_type, location_id, CAST(length(data) AS BIGINT) AS bytes,
         (SELECT max(status) FROM deliveries WHERE event_id = input.id AND endpoint_id = input.endpoint) AS best,
         (SELECT id FROM deliveries WHERE event_id = input.id AND endpoint_id = input.endpoint AND status = 'failed'

@@ -16,8 +16,7 @@ fn causes<'e>(error: &'e (dyn Error + 'static)) -> impl Iterator<Item = &'e (dyn
 
 pub fn code_of(error: &reqwest::Error) -> ErrorCode {
     let known = causes(error).find_map(|cause| match cause.downcast_ref::<Unreachable>() {
-        Some(Unreachable::Dns(_)) => Some(ErrorCode::DnsFailed),
-        Some(Unreachable::Blocked(_)) => Some(ErrorCode::BlockedAddress),
+        Some(unreachable) => Some(unreachable.code()),
         None => cause.is::<rustls::Error>().then_some(ErrorCode::TlsFailed),
     });
     known.unwrap_or(if error.is_timeout() { ErrorCode::Timeout } else { ErrorCode::ConnectionFailed })

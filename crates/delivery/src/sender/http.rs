@@ -44,6 +44,7 @@ struct Clients {
     resolver: GuardedResolver,
     pooled: Client,
     fresh: Client,
+    is_proxied: bool,
 }
 
 pub struct Sender {
@@ -60,10 +61,8 @@ impl Clients {
                 .user_agent(concat!("Spile/", env!("CARGO_PKG_VERSION")))
                 .http1_only()
                 .http1_title_case_headers()
-                .no_proxy()
                 .redirect(redirect::Policy::none())
                 .retry(reqwest::retry::never())
-                .dns_resolver(resolver.clone())
                 .connect_timeout(settings.attempt_timeout.map_or(CONNECT_TIMEOUT, |whole| whole.mul_f64(0.9)))
                 .pool_idle_timeout(IDLE_TIMEOUT)
                 .pool_max_idle_per_host(idle_connections)
@@ -71,10 +70,29 @@ impl Clients {
                     let _ = DIALLED.try_with(|dialled| dialled.set(true));
                     destination
                 }));
-            if https { builder.tls_certs_merge(settings.extra_roots.clone()) } else { builder.tls_certs_only([]) }
+            let (builder, needs_roots) = match &settings.egress_proxy {
+                // Only the proxy is dialled, and its name is the operator's own choice.
+                Some(proxy) => (builder.proxy(proxy.clone()), true),
+                None => (builder.no_proxy().dns_resolver(resolver.clone()), https),
+            };
+            if needs_roots { builder.tls_certs_merge(settings.extra_roots.clone()) } else { builder.tls_certs_only([]) }
                 .build()
         };
-        Ok(Clients { pooled: client(NODE_TURNS as usize)?, fresh: client(0)?, resolver })
+        Ok(Clients {
+            pooled: client(NODE_TURNS as usize)?,
+            fresh: client(0)?,
+            resolver,
+            is_proxied: settings.egress_proxy.is_some(),
+        })
+    }
+
+    /// Puts before the guard what the client's resolver will never see: an IP literal, or a name that goes to a proxy.
+    async fn check(&self, url: &Url) -> Result<(), Unreachable> {
+        match literal(url) {
+            Some(address) => Ok(self.resolver.guard.check(&[address], self.resolver.https)?),
+            None if self.is_proxied => self.resolver.addresses(url.host_str().unwrap_or_default()).await.map(drop),
+            None => Ok(()),
+        }
     }
 
     /// A kept-alive connection that the receiver had closed costs neither an attempt nor a wait.
@@ -87,7 +105,6 @@ impl Clients {
     }
 }
 
-/// An IP literal never reaches a resolver, so it is checked apart.
 fn literal(url: &Url) -> Option<IpAddr> {
     match url.host()? {
         Host::Ipv4(address) => Some(address.into()),
@@ -130,9 +147,10 @@ impl Sender {
         let elapsed = || began.elapsed().as_micros().div_ceil(1000) as i64;
         let failed =
             |code| Report { attempted_at, error_code: Some(code), response_time_ms: elapsed(), ..Report::default() };
-        if literal(url).is_some_and(|address| clients.resolver.guard.check(&[address], clients.resolver.https).is_err())
-        {
-            return failed(ErrorCode::BlockedAddress);
+        match timeout_at(began + limit, clients.check(url)).await {
+            Ok(Ok(())) => {}
+            Ok(Err(unreachable)) => return failed(unreachable.code()),
+            Err(_) => return failed(ErrorCode::Timeout),
         }
         let request = || {
             let mut request = Request::new(Method::POST, url.clone());

@@ -66,7 +66,10 @@ impl Core {
             delivery_id: job.delivery_id,
             at,
         };
-        self.transmit(&job.target, prepared, profile::headers(endpoint.profile, signing, &body), body, at).await
+        let report =
+            self.transmit(&job.target, prepared, profile::headers(endpoint.profile, signing, &body), body, at).await;
+        self.meters.attempted(job, &report);
+        report
     }
 
     /// Over HTTP; or, for `spile listen`, by way of the relay.

@@ -12,6 +12,7 @@ use hickory_resolver::{
     config::{LookupIpStrategy, ResolverConfig},
     net::runtime::TokioRuntimeProvider,
 };
+use model::ErrorCode;
 use reqwest::dns::{Addrs, Name, Resolving};
 
 use super::guard::{Blocked, Guard};
@@ -51,6 +52,15 @@ pub enum Unreachable {
     Dns(#[source] io::Error),
     #[error(transparent)]
     Blocked(#[from] Blocked),
+}
+
+impl Unreachable {
+    pub fn code(&self) -> ErrorCode {
+        match self {
+            Unreachable::Dns(_) => ErrorCode::DnsFailed,
+            Unreachable::Blocked(_) => ErrorCode::BlockedAddress,
+        }
+    }
 }
 
 /// Answers only with addresses that have passed the guard, and those are the ones that get dialled.

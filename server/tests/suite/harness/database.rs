@@ -1,8 +1,8 @@
 //! A database that lasts for one test.
 
-use std::{path::PathBuf, thread};
+use std::{collections::BTreeMap, path::PathBuf, thread};
 
-use sqlx::{AssertSqlSafe, Connection, PgConnection, SqliteConnection};
+use sqlx::{AssertSqlSafe, Connection, PgConnection, Row, SqliteConnection};
 use tempfile::TempDir;
 use url::Url;
 
@@ -63,11 +63,14 @@ impl Drop for Scratch {
 }
 
 fn administer(server: &str, sql: String) -> sqlx::Result<()> {
-    tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
+    let work = async {
         let mut connection = PgConnection::connect(server).await?;
         sqlx::raw_sql(AssertSqlSafe(sql)).execute(&mut connection).await?;
         connection.close().await
-    })
+    };
+    // On a thread of its own, so that it works inside a test's runtime too.
+    let run = || tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(work);
+    thread::scope(|scope| scope.spawn(run).join().unwrap())
 }
 
 /// A way past the APIs, for what they cannot show or cause.
@@ -89,6 +92,57 @@ impl Database {
             }
         };
         rows.unwrap_or_else(|error| panic!("{sql}: {error}"))
+    }
+
+    /// Every row of a statement, as the bytes of its values.
+    async fn rows(&self, sql: &str) -> Vec<String> {
+        let text = AssertSqlSafe(sql.to_owned());
+        let joined = |values: Vec<Option<Vec<u8>>>| {
+            String::from_utf8_lossy(&values.into_iter().flatten().collect::<Vec<_>>().join(&b' ')).into_owned()
+        };
+        match self.engine {
+            Engine::Sqlite => {
+                let rows = sqlx::query(text).fetch_all(&mut SqliteConnection::connect(&self.url).await.unwrap()).await;
+                rows.unwrap()
+                    .iter()
+                    .map(|row| joined((0..row.len()).map(|at| row.get_unchecked(at)).collect()))
+                    .collect()
+            }
+            Engine::Postgres => {
+                let rows = sqlx::query(text).fetch_all(&mut PgConnection::connect(&self.url).await.unwrap()).await;
+                rows.unwrap()
+                    .iter()
+                    .map(|row| joined((0..row.len()).map(|at| row.get_unchecked(at)).collect()))
+                    .collect()
+            }
+        }
+    }
+
+    /// Every table's rows.
+    pub async fn dump(&self) -> BTreeMap<String, Vec<String>> {
+        let tables = match self.engine {
+            Engine::Sqlite => "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT GLOB 'sqlite_*'",
+            Engine::Postgres => "SELECT tablename::text FROM pg_tables WHERE schemaname = 'public'",
+        };
+        let mut dump = BTreeMap::new();
+        for table in self.rows(tables).await {
+            let rows = self.rows(&format!("SELECT * FROM {table}")).await;
+            dump.insert(table, rows);
+        }
+        dump
+    }
+
+    pub async fn tables_holding(&self, text: &str) -> Vec<String> {
+        let dump = self.dump().await.into_iter();
+        dump.filter(|(_, rows)| rows.iter().any(|row| row.contains(text))).map(|(table, _)| table).collect()
+    }
+
+    pub async fn comes_to(&self, rows: &str, expected: i64) {
+        super::eventually(async || {
+            let count = self.count(rows).await;
+            (count == expected).then_some(()).ok_or(format!("{count} of {rows}, not {expected}"))
+        })
+        .await;
     }
 
     /// Cuts every connection to this one Postgres database and refuses new ones, or lets them in again.

@@ -16,7 +16,7 @@ use std::time::{Duration, Instant};
 
 pub use api::{Answer, Api, Fields};
 pub use browser::{Browser, PASSWORD, token_of, with};
-pub use database::{Database, Engine};
+pub use database::{Database, Engine, Scratch};
 pub use door::Door;
 pub use partner::{ALL_SCOPES, Endpoint, Partner, Platform};
 pub use process::{Ended, Process};
@@ -27,7 +27,7 @@ pub use spile::settings;
 pub use world::{World, run};
 
 /// Long enough for a busy machine. Only a test that fails waits for all of it.
-const PATIENCE: Duration = Duration::from_secs(60);
+pub const PATIENCE: Duration = Duration::from_secs(60);
 
 /// Makes the tests `name::sqlite` and `name::postgres` of each `async fn name(world: World)`.
 macro_rules! on_both_databases {

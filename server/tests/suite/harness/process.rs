@@ -83,7 +83,11 @@ impl World {
 
     /// Runs `spile serve`, on the real clock. The test's keys follow it to its port.
     pub async fn serve(&self) -> Process {
-        let mut process = Process::spawn(&mut self.command(&["serve"]));
+        self.serve_by(&mut self.command(&["serve"])).await
+    }
+
+    pub async fn serve_by(&self, command: &mut Command) -> Process {
+        let mut process = Process::spawn(command);
         let listening = process.line().await;
         *self.front.lock() = Some(listening.rsplit_once("http://").unwrap().1.parse().unwrap());
         process

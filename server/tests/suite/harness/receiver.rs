@@ -159,7 +159,7 @@ async fn read_request(stream: &mut BufReader<TcpStream>) -> io::Result<Request> 
     }
     let fields = head.lines().skip(1).filter_map(|line| line.split_once(':'));
     let headers: HashMap<_, _> = fields.map(|(name, value)| (name.to_lowercase(), value.trim().to_owned())).collect();
-    let mut body = vec![0; headers["content-length"].parse().unwrap()];
+    let mut body = vec![0; headers.get("content-length").map_or(0, |length| length.parse().unwrap())];
     stream.read_exact(&mut body).await?;
     Ok(Request { line: head.lines().next().unwrap().into(), headers, body: String::from_utf8(body).unwrap() })
 }

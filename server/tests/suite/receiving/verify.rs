@@ -44,6 +44,7 @@ async fn each_cause_is_named(world: World) {
     let draft = Draft::new("maple", "evt_1");
     let request = draft.signed();
     let indented = Signed { body: format!("{:#}", draft.body), ..request.clone() };
+    let padded = Signed { body: format!(" {} ", draft.body), ..request.clone() };
     let stale = Draft { ahead: -900, ..draft.clone() }.signed();
     let unprefixed = &SECRET["whsec_".len()..];
     for (request, secret, id, url, cause) in [
@@ -57,6 +58,7 @@ async fn each_cause_is_named(world: World) {
         ),
         (&request, SECRET, "1", URL, "Wrong endpoint id: the request was signed for dws_1."),
         (&indented, SECRET, ENDPOINT_ID, URL, "A rewritten body"),
+        (&padded, SECRET, ENDPOINT_ID, URL, "A rewritten body"),
         (&stale, SECRET, ENDPOINT_ID, URL, "The signature is genuine. A stale clock"),
         (&request, OTHER_SECRET, ENDPOINT_ID, URL, "The signature does not match"),
     ] {
