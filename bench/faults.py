@@ -109,8 +109,8 @@ def run(rig: Rig, given: argparse.Namespace, database: str, nodes: int, fault: F
         folder = Path(undo.enter_context(tempfile.TemporaryDirectory(prefix="spile-faults-")))
         if fault is full_disk:
             subprocess.run(["mount", "-t", "tmpfs", "-o", "size=256m,mode=700", "spile", folder], check=True)
-            undo.callback(subprocess.run, ["umount", "--lazy", folder], check=True)
-        site = undo.enter_context(closing(Site(rig, folder, database, nodes)))
+            undo.callback(subprocess.check_call, ["umount", "--lazy", str(folder)])
+        site = undo.enter_context(closing(Site(rig, folder, database, nodes, {})))
         for node in site.nodes:
             node.wait_for_start()
         server = Spile(site.nodes[0].address, rig.run("spile", "platform-key", "create", env=site.env).strip())

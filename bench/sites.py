@@ -35,7 +35,7 @@ class Postgres:
         self.start()
 
     def run(self, program: str, *arguments: str, check: bool = True) -> bool:
-        command = [self.programs / program, *arguments, "--pgdata=data"]
+        command = [str(self.programs / program), *arguments, "--pgdata=data"]
         done = subprocess.run(command, cwd=self.folder, user=self.user, stdout=subprocess.DEVNULL, check=check)
         return done.returncode == 0
 
@@ -67,12 +67,15 @@ class Node:
 
 
 class Site:
-    def __init__(self, rig: Rig, folder: Path, database: str, nodes: int) -> None:
-        self.folder, self.env = folder, default_settings(folder) | {"SPILE_LOG": "off"}
+    def __init__(self, rig: Rig, folder: Path, database: str, nodes: int, settings: dict[str, str]) -> None:
+        key = base64.b64encode(os.urandom(32)).decode()
+        self.folder, self.env = (
+            folder,
+            default_settings(folder) | {"SPILE_LOG": "off", "SPILE_SECRET_KEY": key} | settings,
+        )
         self.postgres = Postgres(folder) if database == "postgres" else None
         if self.postgres:
-            key = base64.b64encode(os.urandom(32)).decode()
-            self.env |= {"SPILE_DATABASE_URL": self.postgres.url, "SPILE_SECRET_KEY": key}
+            self.env["SPILE_DATABASE_URL"] = self.postgres.url
         self.nodes = [Node(rig, self.env) for _ in range(nodes)]
 
     def query(self, sql: str) -> list[list[str]]:

@@ -14,7 +14,7 @@ from functools import partial
 
 from rig import Api, Json, Rig, memory_mb, options, peak_memory_mb, print_table
 from wide import median_ms
-from workloads import WORKLOADS, Spile, order_data, plan
+from workloads import Spile, order_data, p99
 
 Rows = list[tuple[str, str]]
 BATCH = "/platform/v1/events/batch"
@@ -24,14 +24,10 @@ CONNECTIONS, EVENTS_A_REQUEST = 2000, 40
 
 
 def beside(rig: Rig, server: Spile, pid: int, scale: float, name: str, strain: Callable[[], object]) -> Rows:
-    def latency() -> str:
-        return f"{rig.yardstick(plan(server, WORKLOADS['latency'], scale))['p99_ms']:.1f}"
-
-    usual = [latency(), latency()]
+    usual = [p99(rig, server, scale) for _ in range(2)]
     strain()
-    return [
-        (name, f"p99 {', '.join(usual)} ms before; {latency()}, {latency()} ms beside it; {peak_memory_mb(pid)} MB")
-    ]
+    strained = [p99(rig, server, scale) for _ in range(2)]
+    return [(name, f"p99 {', '.join(usual)} before; {', '.join(strained)} beside it; {peak_memory_mb(pid)} MB")]
 
 
 def backlog(rig: Rig, server: Spile, pid: int, scale: float, endpoints: int, deliveries: int, hangs: bool) -> Rows:
@@ -121,20 +117,21 @@ def sizes(server: Spile, pid: int) -> Rows:
 
 def main() -> None:
     parser = options(__doc__)
+    parser.add_argument("strains", nargs="*", metavar="STRAIN", help="dead, hanging, overload, sizes")
     parser.add_argument("--scale", type=float, default=1, help="multiplies the backlogs and the five minutes")
     given = parser.parse_args()
     rig, scale = Rig(given), given.scale
-    strains: list[Callable[[Spile, int], Rows]] = [
-        lambda server, pid: backlog(rig, server, pid, scale, 1, 1_000_000, hangs=False),
-        lambda server, pid: backlog(rig, server, pid, scale, 500, 500_000, hangs=True),
-        lambda server, pid: asyncio.run(overload(server, pid, 300 * scale)),
-        sizes,
-    ]
+    strains: dict[str, Callable[[Spile, int], Rows]] = {
+        "dead": lambda server, pid: backlog(rig, server, pid, scale, 1, 1_000_000, hangs=False),
+        "hanging": lambda server, pid: backlog(rig, server, pid, scale, 500, 500_000, hangs=True),
+        "overload": lambda server, pid: asyncio.run(overload(server, pid, 300 * scale)),
+        "sizes": sizes,
+    }
     for database in rig.databases:
         rows: Rows = []
-        for strain in strains:
+        for name in given.strains or strains:
             with rig.installation(database) as env, rig.serve(env) as (api, pid):
-                rows += strain(Spile(api.address, api.token), pid)
+                rows += strains[name](Spile(api.address, api.token), pid)
         print_table([database, ""], rows)
 
 

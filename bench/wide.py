@@ -1,9 +1,10 @@
 #!/usr/bin/env python3
 """Times every list, page and command on a small ledger and on a large one, and prints the medians in ms.
 
-Then, on the large one: `single`, pages under load, and a recovery of every event.
+Then, on the large one: `single`, pages under load, a recovery of every event, and offboarding.
 """
 
+import argparse
 import itertools
 import json
 import re
@@ -14,7 +15,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from rig import Api, Json, Rig, free_address, options, peak_memory_mb, print_table
-from workloads import WORKLOADS, Spile, plan
+from workloads import WORKLOADS, Spile, p99, plan
 
 Calls = dict[str, Callable[[], object]]
 FILTERS = {
@@ -147,14 +148,11 @@ class Ledger:
         server, address = Spile(self.api.address, self.api.token), free_address()
         path = f"/v1/webhook_subscriptions/{self.ids['lagging']}"
 
-        def latency() -> str:
-            return f"{self.rig.yardstick(plan(server, WORKLOADS['latency'], scale))['p99_ms']:.1f} ms"
-
-        alone = latency()
+        alone = p99(self.rig, server, scale)
         with self.rig.start("ledger", "receive", address.split(":")[1], env=None, address=address):
             self.api.call(path, {"notification_url": f"http://{address}/ok", "status": "enabled"}, self.key, "PATCH")
             job = f"{path}/recoveries/" + self.api.call(f"{path}/recoveries", {"since": 0}, self.key)["id"]
-            began, beside, memory = time.perf_counter(), latency(), peak_memory_mb(pid)
+            began, beside, memory = time.perf_counter(), p99(self.rig, server, scale), peak_memory_mb(pid)
             early, halfway = self.get(job)["succeeded"], time.perf_counter()
             while (progress := self.get(job))["status"] == "running" and time.perf_counter() - began < seconds:
                 time.sleep(0.1)
@@ -165,6 +163,18 @@ class Ledger:
             ("that recovery beside `latency`", f"{rates[0]:,.0f} a second"),
             ("`latency` p99, alone and beside it", f"{alone}, {beside}"),
             ("peak memory, early in it and at its end", f"{memory} MB, {peak_memory_mb(pid)} MB"),
+        ]
+
+    def offboarding(self, scale: float) -> list[tuple[str, str]]:
+        server = Spile(self.api.address, self.api.token)
+        alone, began = p99(self.rig, server, scale), time.perf_counter()
+        job = self.api.call(f"/platform/v1/apps/{self.ids['app']}", None, None, "DELETE")["id"]
+        beside = p99(self.rig, server, scale)
+        while self.get(f"/platform/v1/erasures/{job}", self.api.token)["status"] == "running":
+            time.sleep(0.1)
+        return [
+            ("offboarding the busy app", f"{time.perf_counter() - began:.1f} s"),
+            ("`latency` p99, before it and beside it", f"{alone}, {beside}"),
         ]
 
 
@@ -186,6 +196,31 @@ def upkeep(rig: Rig, env: dict[str, str]) -> list[tuple[str, str]]:
     return [*rows, ("spile secret-key change", seconds_for(partial(rig.run, "spile", "secret-key", "change", env=env)))]
 
 
+def measure(rig: Rig, given: argparse.Namespace, database: str) -> None:
+    times: list[dict[str, float]] = []
+    for size in given.sizes:
+        with rig.installation(database) as env:
+            size_options = (f"--events={size}", f"--orders={int(size * given.orders)}", f"--seed={given.seed}")
+            ids = json.loads(rig.run("ledger", "fill", *size_options, env=env))
+            rows = upkeep(rig, env) if database == "sqlite" else []
+            began = time.perf_counter()
+            with rig.serve(env) as (api, pid):
+                started = {"a command, then start-up": (time.perf_counter() - began) * 1000}
+                ledger = Ledger(rig, env, api, ids)
+                calls = ledger.pages() | ledger.api_calls() | ledger.commands()
+                times.append({name: median_ms(call) for name, call in calls.items()} | started)
+                if len(times) == 2:
+                    small = times[0]
+                    ratios = [
+                        (k, f"{small[k]:.1f}", f"{ms:.1f}", f"{ms / small[k]:.1f}×") for k, ms in times[1].items()
+                    ]
+                    print_table([database, *(f"{size:,}" for size in given.sizes), "ratio"], ratios)
+                    rows += ledger.under_load(given.scale) + ledger.recovery(pid, given.scale, given.recovery_seconds)
+                    rows += ledger.offboarding(given.scale)
+            rows.append(("retention deletes what is left", seconds_for(partial(rig.run, "ledger", "prune", env=env))))
+            print_table([f"{database}, with {size:,}", ""], rows)
+
+
 def main() -> None:
     parser = options(__doc__)
     parser.add_argument("--sizes", type=int, nargs=2, default=[10_000, 1_000_000], help="the busy app's events")
@@ -196,30 +231,7 @@ def main() -> None:
     given = parser.parse_args()
     rig = Rig(given)
     for database in rig.databases:
-        times: list[dict[str, float]] = []
-        for size in given.sizes:
-            with rig.installation(database) as env:
-                size_options = (f"--events={size}", f"--orders={int(size * given.orders)}", f"--seed={given.seed}")
-                ids = json.loads(rig.run("ledger", "fill", *size_options, env=env))
-                began = time.perf_counter()
-                with rig.serve(env) as (api, pid):
-                    started = {"a command, then start-up": (time.perf_counter() - began) * 1000}
-                    ledger = Ledger(rig, env, api, ids)
-                    calls = ledger.pages() | ledger.api_calls() | ledger.commands()
-                    times.append({name: median_ms(call) for name, call in calls.items()} | started)
-                    if len(times) == 2:
-                        small, large = times
-                        rows = [
-                            (name, f"{small[name]:.1f}", f"{ms:.1f}", f"{ms / small[name]:.1f}×")
-                            for name, ms in large.items()
-                        ]
-                        print_table([database, *(f"{size:,}" for size in given.sizes), "ratio"], rows)
-                        loaded = ledger.under_load(given.scale) + ledger.recovery(
-                            pid, given.scale, given.recovery_seconds
-                        )
-                        print_table([f"{database}, on the large ledger", ""], loaded)
-                if database == "sqlite":
-                    print_table([f"sqlite, with {size:,}", ""], upkeep(rig, env))
+        measure(rig, given, database)
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ import random
 from dataclasses import dataclass
 from pathlib import Path
 
-from rig import Api, Json, free_address
+from rig import Api, Json, Rig, free_address
 
 EVENT_TYPE = "yardstick.measured"
 
@@ -112,3 +112,8 @@ def plan(server: Server, workload: Workload, scale: float, tls: Path | None = No
         "deadline_seconds": 180,
         "tls": tls and str(tls),
     }
+
+
+def p99(rig: Rig, server: Server, scale: float) -> str:
+    """Of `latency`, for an app of its own."""
+    return f"{rig.yardstick(plan(server, WORKLOADS['latency'], scale))['p99_ms']:.1f} ms"

@@ -4,7 +4,9 @@ import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
 import typescript from 'typescript-eslint';
 
-export default defineConfig({ ignores: ['test-results'] }, js.configs.recommended, {
+const node = { languageOptions: { globals: { Buffer: 'readonly', console: 'readonly', process: 'readonly' } } };
+
+export default defineConfig({ ignores: ['**/test-results'] }, js.configs.recommended, node, {
   files: ['**/*.ts'],
   extends: [typescript.configs.recommendedTypeChecked],
   languageOptions: { parserOptions: { projectService: true } },

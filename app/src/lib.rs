@@ -6,6 +6,7 @@
 #![recursion_limit = "512"]
 
 mod answer;
+mod brand;
 mod components;
 mod frame;
 mod load;
@@ -15,6 +16,7 @@ mod posted;
 #[cfg(feature = "ssr")]
 pub mod server;
 
+pub use brand::Brand;
 use leptos::prelude::*;
 use leptos_meta::{Title, provide_meta_context};
 use leptos_router::{
@@ -46,10 +48,12 @@ pub fn Console() -> impl IntoView {
     use pages::*;
     provide_meta_context();
     components::provide_clock();
+    brand::provide_brand();
+    let name = expect_context::<Brand>().name().to_owned();
     load::provide_reloads();
     posted::provide_results();
     view! {
-        <Title formatter=|page| format!("{page} · Spile") />
+        <Title formatter=move |page| format!("{page} · {name}") />
         <Router>
             <posted::KeepResults />
             <Routes fallback=frame::NotFound>
@@ -96,7 +100,8 @@ pub fn Console() -> impl IntoView {
 /// The whole HTML document. `assets` is the path that the script and styles are served under.
 #[cfg(feature = "ssr")]
 pub fn document(assets: &'static str) -> impl IntoView {
-    let nonce = server::restrict_content();
+    let brand = server::visit().brand;
+    let nonce = server::restrict_content(&brand);
     let start = format!("import init, {{ hydrate }} from '{assets}/console.js'; init().then(hydrate);");
     view! {
         <!DOCTYPE html>
@@ -104,8 +109,9 @@ pub fn document(assets: &'static str) -> impl IntoView {
             <head>
                 <meta charset="utf-8" />
                 <meta name="viewport" content="width=device-width, initial-scale=1" />
-                <link rel="icon" href=format!("{assets}/icon.svg") />
+                <link rel="icon" href=brand.icon.clone().unwrap_or(format!("{assets}/icon.svg")) />
                 <link rel="stylesheet" href=format!("{assets}/console.css") />
+                {brand.stylesheet.clone().map(|href| view! { <link rel="stylesheet" href=href /> })}
                 <script type="module" nonce=nonce inner_html=start></script>
                 <leptos_meta::MetaTags />
             </head>

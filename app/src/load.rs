@@ -190,7 +190,7 @@ pub fn set_status(code: Code) {
 #[component]
 pub fn Refused(problem: Problem) -> impl IntoView {
     let title = match problem.code {
-        Code::Unauthorized => return leave_for(Here::parse(paths::SIGN_IN).with("next", Here::now().url()).url()),
+        Code::Unauthorized => return leave_for(expect_context::<crate::Brand>().way_in(&Here::now().url())),
         Code::NotFound | Code::DeliveryNotFound => "Not found",
         Code::Expired => "This link no longer works",
         Code::Unavailable | Code::Internal => "This could not be loaded",

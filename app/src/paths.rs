@@ -47,13 +47,6 @@ pub fn delivery(workspace: Workspace, id: DeliveryId) -> String {
     Here::parse(&deliveries(workspace)).dialog("delivery", id)
 }
 
-/// Whether following `path` stays on this site. Browsers read `//` and `/\` as another host.
-pub fn is_local(path: &str) -> bool {
-    path.starts_with('/')
-        && !path.starts_with("//")
-        && path.bytes().all(|byte| byte.is_ascii_graphic() && byte != b'\\')
-}
-
 /// A path with its query. A parameter that is empty is left out.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Here {

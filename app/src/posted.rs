@@ -32,7 +32,7 @@ impl Posted {
             pairs.map(|(name, value)| if keep(&name) { (name, value) } else { (name, String::new()) }).collect();
         let then = typed.iter().find(|(name, _)| name == THEN).map(|(_, then)| then.as_str());
         let next = result.as_ref().ok().and_then(|done| done.goto.as_deref().or(then));
-        let shown_at = next.into_iter().chain([here]).find(|path| paths::is_local(path)).unwrap_or("/").to_owned();
+        let shown_at = next.into_iter().chain([here]).find(|path| model::is_local(path)).unwrap_or("/").to_owned();
         Posted { action, typed, withheld, result, at, shown_at }
     }
 

@@ -6,16 +6,18 @@ use accounts::{Access, Identity, Membership, Operator, Person, SessionStore};
 use axum::http::{HeaderValue, StatusCode, header};
 use leptos::{nonce::use_nonce, prelude::*};
 use leptos_axum::ResponseOptions;
-use model::{Code, OrganizationId, Problem, Workspace};
+use model::{AppId, Code, Environment, LocationId, OrganizationId, Problem, Reference, Workspace};
 use orders::Orders;
+use percent_encoding::percent_decode_str;
 use tower_sessions::Session;
 
-use crate::{Posted, answer::Answer};
+use crate::{Brand, Posted, answer::Answer};
 
 /// One request to the console.
 #[derive(Clone)]
 pub struct Visit {
     core: Orders,
+    pub(crate) brand: Arc<Brand>,
     session: Session,
     pub(crate) client: IpAddr,
     /// The result of the form that led here, when the browser posted it by itself.
@@ -40,8 +42,8 @@ pub fn session_failed(error: tower_sessions::session::Error) -> Problem {
 }
 
 impl Visit {
-    pub fn new(core: Orders, session: Session, client: IpAddr, posted: Option<Posted>) -> Self {
-        Visit { core, session, client, posted: posted.map(Arc::new) }
+    pub fn new(core: Orders, brand: Arc<Brand>, session: Session, client: IpAddr, posted: Option<Posted>) -> Self {
+        Visit { core, brand, session, client, posted: posted.map(Arc::new) }
     }
 
     pub(crate) async fn visitor(&self) -> Answer<Option<Person>> {
@@ -66,12 +68,39 @@ impl Visit {
         Ok(self.accounts.membership(&self.person().await?, organization).await?)
     }
 
-    pub(crate) async fn steward(&self, location: model::LocationId) -> Answer<accounts::Steward> {
+    pub(crate) async fn steward(&self, location: LocationId) -> Answer<accounts::Steward> {
         Ok(self.accounts.member_steward(&self.person().await?, location).await?)
     }
 
     pub(crate) async fn operator(&self) -> Answer<Operator> {
         Ok(self.person().await?.operator()?)
+    }
+
+    /// Where a URL leads that names its app, organization or location by an external id. Only those who
+    /// may open it learn that it exists.
+    pub async fn by_external_id(&self, url: &str) -> Result<Option<String>, Problem> {
+        let mut parts = url.split(['/', '?']).skip(1);
+        let Some((kind, segment)) = parts.next().zip(parts.next()) else { return Ok(None) };
+        let given = Reference::new(percent_decode_str(segment).decode_utf8_lossy());
+        let is_an_id = match kind {
+            "developers" => given.as_str().parse::<AppId>().is_ok(),
+            "organizations" => given.as_str().parse::<OrganizationId>().is_ok(),
+            "locations" => given.as_str().parse::<LocationId>().is_ok(),
+            _ => true,
+        };
+        if is_an_id {
+            return Ok(None);
+        }
+        if self.visitor().await.map_err(|failure| failure.0)?.is_none() {
+            return Ok(Some(self.brand.way_in(url)));
+        }
+        let id = Reference::new(self.accounts.resolve_segment(kind, given.as_str()).await?);
+        let may_open = match kind {
+            "developers" => self.access(Workspace { app_id: id.id(), environment: Environment::Live }).await.is_ok(),
+            "organizations" => self.membership(id.id()).await.is_ok(),
+            _ => self.steward(id.id()).await.is_ok(),
+        };
+        Ok(may_open.then(|| url.replacen(&format!("/{kind}/{segment}"), &format!("/{kind}/{}", id.as_str()), 1)))
     }
 
     /// The session gets a new id, so that one known beforehand is worth nothing.
@@ -88,11 +117,13 @@ impl Visit {
 }
 
 /// Sets the page's Content-Security-Policy, and answers the nonce that its scripts need.
-pub(crate) fn restrict_content() -> String {
+pub(crate) fn restrict_content(brand: &Brand) -> String {
+    // A form that is posted once the session has ended is redirected there.
+    let login = brand.login_origin.as_ref().map(|origin| format!(" {origin}")).unwrap_or_default();
     let nonce = use_nonce().map(|nonce| nonce.to_string()).unwrap_or_default();
     let policy = format!(
         "default-src 'none'; script-src 'self' 'nonce-{nonce}' 'wasm-unsafe-eval'; style-src 'self'; img-src 'self'; \
-         connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+         connect-src 'self'; form-action 'self'{login}; base-uri 'none'; frame-ancestors 'none'"
     );
     if let Ok(policy) = HeaderValue::try_from(policy) {
         expect_context::<ResponseOptions>().insert_header(header::CONTENT_SECURITY_POLICY, policy);

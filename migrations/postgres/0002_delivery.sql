@@ -6,13 +6,25 @@ CREATE TABLE event_types (
     scope       TEXT,
     schema      TEXT,
     sample      TEXT,
+    -- It can no longer be published or subscribed to; its history stays.
+    archived    BOOLEAN NOT NULL DEFAULT FALSE,
     -- Raised by each change, so that a node can tell whether its compiled schema is current.
     revision    BIGINT NOT NULL DEFAULT 1
 );
 
+-- Built in. Only the operator's app holds their scope.
+INSERT INTO event_types (name, description, scope, sample) VALUES
+    ('endpoint.failing', 'An endpoint has failed for five minutes with no success.', 'operator:events',
+     '{"app_id":"app_01jm8z5x7r0004hq2v9e6kbw3c","app_external_id":null,"environment":"live","endpoint_id":"dws_01jm8z5x7r0004hq2v9e6kbw3c","reason":"attempts_failing"}'),
+    ('endpoint.stopped', 'A health rule has disabled or suspended an endpoint.', 'operator:events',
+     '{"app_id":"app_01jm8z5x7r0004hq2v9e6kbw3c","app_external_id":null,"environment":"live","endpoint_id":"dws_01jm8z5x7r0004hq2v9e6kbw3c","reason":"retries_exhausted"}'),
+    ('endpoint.recovered', 'An endpoint that was failing or stopped is answering again.', 'operator:events',
+     '{"app_id":"app_01jm8z5x7r0004hq2v9e6kbw3c","app_external_id":null,"environment":"live","endpoint_id":"dws_01jm8z5x7r0004hq2v9e6kbw3c","reason":"attempt_succeeded"}');
+
 CREATE TABLE endpoints (
     id               UUID PRIMARY KEY,
-    app_id           UUID NOT NULL REFERENCES apps,
+    -- A deleted endpoint can outlast its app.
+    app_id           UUID NOT NULL,
     environment      TEXT NOT NULL,
     url              TEXT NOT NULL,
     event_types      TEXT NOT NULL,
@@ -54,15 +66,22 @@ CREATE TABLE routing (
     revision BIGINT NOT NULL
 );
 INSERT INTO routing VALUES (1);
-CREATE FUNCTION raise_routing_revision() RETURNS trigger LANGUAGE plpgsql
-    AS 'BEGIN UPDATE routing SET revision = revision + 1; RETURN NULL; END';
+-- Once for a transaction, however many rows it changes.
+CREATE FUNCTION raise_routing_revision() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF current_setting('spile.routing_raised', TRUE) IS DISTINCT FROM 'yes' THEN
+        UPDATE routing SET revision = revision + 1;
+        PERFORM set_config('spile.routing_raised', 'yes', TRUE);
+    END IF;
+    RETURN NULL;
+END $$;
 -- Deferred to the commit, so that this row is the last that any transaction locks.
 CREATE CONSTRAINT TRIGGER type_changed AFTER UPDATE ON event_types
     INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION raise_routing_revision();
-CREATE CONSTRAINT TRIGGER app_changed AFTER UPDATE ON apps
+CREATE CONSTRAINT TRIGGER app_changed AFTER UPDATE OR DELETE ON apps
     INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION raise_routing_revision();
 CREATE CONSTRAINT TRIGGER endpoint_changed
-    AFTER INSERT OR UPDATE OF url, event_types, profile, secrets, status, rate_limit, listening_until, epoch, deleted ON endpoints
+    AFTER INSERT OR UPDATE OF url, event_types, profile, secrets, status, rate_limit, listening_until, epoch, stopped_with, deleted ON endpoints
     INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION raise_routing_revision();
 
 -- What an endpoint's status and types became, and when: why an event was not queued for it.
@@ -83,11 +102,16 @@ CREATE TABLE events (
     event_type  TEXT COLLATE "C" NOT NULL,
     -- False if the app was suspended at the time.
     routed      BOOLEAN NOT NULL,
+    -- Its data is then empty.
+    erased      BOOLEAN NOT NULL DEFAULT FALSE,
+    -- The order that emitted it; or else the first entry of a publish that several apps got.
+    origin_id   UUID,
     -- The id again. Lists sort by this, so that the planner cannot prefer the primary key for them.
     ordinal     UUID GENERATED ALWAYS AS (id) STORED,
     data        BYTEA NOT NULL
 );
-CREATE INDEX events_by_type ON events (app_id, environment, event_type, ordinal, location_id);
+CREATE INDEX events_by_type ON events (app_id, environment, event_type, ordinal, location_id, erased);
+CREATE INDEX events_by_origin ON events (origin_id) WHERE origin_id IS NOT NULL;
 CREATE INDEX events_by_location ON events (location_id, app_id, ordinal) WHERE location_id IS NOT NULL;
 
 CREATE TABLE idempotency_keys (

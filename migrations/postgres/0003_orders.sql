@@ -59,3 +59,20 @@ CREATE TABLE tickets (
 );
 CREATE INDEX tickets_by_order ON tickets (order_id);
 CREATE INDEX tickets_by_printer ON tickets (printer_id, state, id);
+
+-- Jobs that erase what a deleted app or organization left.
+CREATE TABLE erasures (
+    id           UUID PRIMARY KEY,
+    subject      TEXT NOT NULL,
+    completed_at BIGINT
+);
+
+-- Each app, location and organization whose rows are yet to be erased, or to be looked for one last time.
+CREATE TABLE erasure_parts (
+    id              UUID PRIMARY KEY,
+    kind            TEXT NOT NULL,
+    organization_id UUID NOT NULL,
+    erasure_id      UUID NOT NULL REFERENCES erasures,
+    is_erased       BOOLEAN NOT NULL DEFAULT FALSE
+);
+CREATE INDEX erasure_parts_in_order ON erasure_parts (is_erased, erasure_id);

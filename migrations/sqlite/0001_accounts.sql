@@ -7,8 +7,10 @@ CREATE TABLE installation (
 ) WITHOUT ROWID;
 
 CREATE TABLE organizations (
-    id   BLOB PRIMARY KEY,
-    name TEXT NOT NULL
+    id          BLOB PRIMARY KEY,
+    -- The platform's own id for it, as for an app and a location.
+    external_id TEXT UNIQUE,
+    name        TEXT NOT NULL
 ) WITHOUT ROWID;
 
 CREATE TABLE users (
@@ -41,6 +43,8 @@ CREATE TABLE links (
     user_id         BLOB REFERENCES users ON DELETE CASCADE,
     email           TEXT,
     role            TEXT,
+    -- The console's page that a sign-in link leads to.
+    next            TEXT,
     -- Only its addressee has seen it, so following it proves the address.
     mailed          BOOLEAN NOT NULL,
     expires_at      BIGINT NOT NULL
@@ -56,6 +60,7 @@ CREATE INDEX sessions_by_expiry ON sessions (expires_at);
 
 CREATE TABLE apps (
     id              BLOB PRIMARY KEY,
+    external_id     TEXT UNIQUE,
     organization_id BLOB NOT NULL REFERENCES organizations,
     name            TEXT NOT NULL,
     scopes          TEXT NOT NULL,
@@ -65,6 +70,11 @@ CREATE TABLE apps (
     epoch           BIGINT NOT NULL DEFAULT 0
 ) WITHOUT ROWID;
 CREATE INDEX apps_by_organization ON apps (organization_id, id);
+
+-- The lowest id is written org_operator and app_operator. That app gets the operator's own events.
+INSERT INTO organizations (id, name) VALUES (zeroblob(16), 'Operators');
+INSERT INTO apps (id, organization_id, name, scopes, status, listed)
+    SELECT id, id, 'Operator', 'webhooks:read webhooks:write operator:events', 'active', FALSE FROM organizations;
 
 -- A platform key has no app and no environment.
 CREATE TABLE api_keys (
@@ -109,6 +119,7 @@ CREATE UNIQUE INDEX audit_by_organization ON audit (organization_id, id);
 
 CREATE TABLE locations (
     id               BLOB PRIMARY KEY,
+    external_id      TEXT UNIQUE,
     organization_id  BLOB NOT NULL REFERENCES organizations,
     name             TEXT NOT NULL,
     environment      TEXT NOT NULL,
@@ -119,6 +130,7 @@ CREATE TABLE locations (
     made_for_app_id  BLOB
 ) WITHOUT ROWID;
 CREATE INDEX locations_by_organization ON locations (organization_id, id);
+CREATE INDEX locations_by_maker ON locations (made_for_app_id) WHERE made_for_app_id IS NOT NULL;
 
 CREATE TABLE grants (
     location_id BLOB NOT NULL REFERENCES locations ON DELETE CASCADE,

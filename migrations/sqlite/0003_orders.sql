@@ -59,3 +59,20 @@ CREATE TABLE tickets (
 ) WITHOUT ROWID;
 CREATE INDEX tickets_by_order ON tickets (order_id);
 CREATE INDEX tickets_by_printer ON tickets (printer_id, state, id);
+
+-- Jobs that erase what a deleted app or organization left.
+CREATE TABLE erasures (
+    id           BLOB PRIMARY KEY,
+    subject      TEXT NOT NULL,
+    completed_at BIGINT
+) WITHOUT ROWID;
+
+-- Each app, location and organization whose rows are yet to be erased, or to be looked for one last time.
+CREATE TABLE erasure_parts (
+    id              BLOB PRIMARY KEY,
+    kind            TEXT NOT NULL,
+    organization_id BLOB NOT NULL,
+    erasure_id      BLOB NOT NULL REFERENCES erasures,
+    is_erased       BOOLEAN NOT NULL DEFAULT FALSE
+) WITHOUT ROWID;
+CREATE INDEX erasure_parts_in_order ON erasure_parts (is_erased, erasure_id);

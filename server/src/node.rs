@@ -15,9 +15,11 @@ use tokio::task::JoinHandle;
 use tokio_util::sync::{CancellationToken, DropGuard};
 
 use crate::{
-    Core, http,
+    Core,
+    console::Branding,
+    http,
     settings::{self, Settings},
-    storage::Storage,
+    storage::{Storage, seed_catalog},
 };
 
 /// Time and DNS are passed in.
@@ -47,17 +49,19 @@ impl Node {
         let delivery = delivery_settings(settings, surroundings.resolver)?;
         let trusted_proxies =
             settings.read(&settings::TRUSTED_PROXIES, settings::list(settings::range))?.unwrap_or_default();
-        let orders = order_settings(settings)?;
+        let (orders, branding) = (order_settings(settings)?, Branding::read(settings)?);
         let (storage, address) = (Storage::locate(settings)?, listen_address(settings)?);
         let sole_server = storage.claim()?;
         let listener =
             http::bind(address).with_context(|| format!("{}: cannot listen on {address}", settings::LISTEN.name))?;
         let address = listener.local_addr()?;
         let accounts = storage.open(settings, Clock::new(surroundings.time), address).await?;
+        seed_catalog(&accounts, settings).await?;
         let (webhooks, mut running) = Webhooks::start(accounts, delivery).await?;
         let webhooks = Core::start(webhooks, orders, &mut running);
         let stop = CancellationToken::new();
-        let server = tokio::spawn(http::serve(listener, http::router(&webhooks, trusted_proxies), stop.clone()));
+        let server =
+            tokio::spawn(http::serve(listener, http::router(&webhooks, trusted_proxies, branding), stop.clone()));
         tracing::info!(%address, database = %storage.location, "listening");
         Ok(Node { address, webhooks, running, server, stop_server: stop.drop_guard(), _sole_server: sole_server })
     }

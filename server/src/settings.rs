@@ -42,6 +42,10 @@ settings! {
     SMTP_URL = "", true, "Where mail goes: smtps://USER:PASSWORD@HOST, or smtp://HOST:PORT?tls=required. Without it, no mail is sent";
     MAIL_FROM = "", false, "Who mail is from; required with an SMTP URL";
     TRUSTED_PROXIES = "", false, "CIDR ranges, separated by commas, whose X-Forwarded-For is believed";
+    LOGIN_URL = "", false, "Your own login, where a signed-out visitor is sent. It gets the console's path as `next`";
+    BRAND_NAME = "", false, "The name that the console shows, in place of Spile";
+    BRAND_LOGO = "", false, "An SVG, PNG, JPEG or WebP file that the console shows beside that name";
+    BRAND_COLOR = "", false, "The console's colour, such as #0a7d5a";
     LOG_FORMAT = "text", false, "text or json";
     LOG = "info", false, "What to log, such as info or info,spile_delivery=debug";
 }

@@ -57,10 +57,9 @@ impl Storage {
         }
     }
 
-    /// Migrates the database, and gives a new one its catalogue. Links point at `listening`, unless a URL is set.
+    /// Migrates the database. Links point at `listening`, unless a URL is set.
     pub async fn open(&self, settings: &Settings, clock: Clock, listening: SocketAddr) -> Result<Accounts> {
         let (public_url, mailer) = (public_url(settings, listening)?, mailer(settings)?);
-        let first_catalog: CatalogSource = settings.required(&settings::CATALOG)?;
         let (db, secret_key) = self.open_database().await?;
         let accounts = Accounts::open(db, clock, accounts::Settings { secret_key, public_url, mailer }).await.map_err(
             |error| match error {
@@ -71,10 +70,6 @@ impl Storage {
                 other => anyhow!("{other}"),
             },
         )?;
-        Catalog::new(accounts.clone())
-            .seed(&first_catalog)
-            .await
-            .map_err(|error| anyhow!("{}: {error}", settings::CATALOG.name))?;
         Ok(accounts)
     }
 
@@ -141,6 +136,12 @@ impl Storage {
         }
         read_key(&path)
     }
+}
+
+/// Gives a new database its catalogue, and leaves any other alone.
+pub async fn seed_catalog(accounts: &Accounts, settings: &Settings) -> Result<()> {
+    let source: CatalogSource = settings.required(&settings::CATALOG)?;
+    Catalog::new(accounts.clone()).seed(&source).await.map_err(|error| anyhow!("{}: {error}", settings::CATALOG.name))
 }
 
 pub fn read_key(path: &Path) -> Result<SecretKey> {

@@ -8,6 +8,7 @@ use leptos_router::components::Outlet;
 use model::{App, Environment, Problem, Seat, Standing};
 
 use crate::{
+    brand::brand,
     load::{Refused, load_by},
     prelude::*,
 };
@@ -19,6 +20,8 @@ pub struct Surroundings {
     is_operator: bool,
     organizations: Vec<(Seat, Vec<App>)>,
     has_locations: bool,
+    /// Whether an operator is shown the page of all locations.
+    has_orders: bool,
     /// Set on an app's pages.
     standing: Option<Standing>,
 }
@@ -37,7 +40,15 @@ async fn load_surroundings(params: Params) -> Answer<Surroundings> {
         Err(_) => None,
     };
     let (email, is_operator) = (person.email().to_owned(), person.operator().is_ok());
-    Ok(Surroundings { email, is_operator, organizations, has_locations, standing: access.as_deref().cloned() })
+    let has_orders = is_operator && visit.catalog.has_orders().await?;
+    Ok(Surroundings {
+        email,
+        is_operator,
+        has_orders,
+        organizations,
+        has_locations,
+        standing: access.as_deref().cloned(),
+    })
 }
 
 /// The app and environment in the path. This route is above the one that names them.
@@ -60,10 +71,6 @@ pub fn SignedIn() -> impl IntoView {
             </main>
         </div>
     }
-}
-
-pub fn brand() -> AnyView {
-    view! { <a class="brand" href="/" rel="external"><span class="brand-mark"><Icon shape=icons::DROP /></span>"Spile"</a> }.into_any()
 }
 
 fn doorway(content: AnyView) -> AnyView {

@@ -1,12 +1,14 @@
 //! The side bar and the top bar.
 
-use model::{App, Environment, Seat, Standing, Workspace, scope};
+use model::{App, AppId, Environment, Seat, Standing, Workspace, scope};
 
 use super::{Surroundings, brand};
 use crate::{pages::sign_in::SignOut, prelude::*};
 
 pub fn navigation(around: Surroundings) -> AnyView {
     let standing = around.standing.as_ref();
+    let is_visiting = standing
+        .is_some_and(|at| around.organizations.iter().all(|(seat, _)| seat.organization.id != at.app.organization_id));
     view! {
         <header class="sidebar">
             {brand()}
@@ -14,13 +16,13 @@ pub fn navigation(around: Surroundings) -> AnyView {
             <nav aria-label="Main">
                 {standing.map(app_links)}
                 {standing.and_then(order_links)}
-                {general_links(&around)}
+                {if is_visiting { group("General", [link(paths::ADMIN.into(), icons::PULSE, "Back to Admin")]) } else { general_links(&around) }}
                 {around.organizations.iter().filter(|(seat, _)| standing.is_none_or(|at| at.app.organization_id == seat.organization.id)).map(organization_links).collect_view()}
-                {(around.is_operator && standing.is_none()).then(admin_links)}
+                {(around.is_operator && standing.is_none()).then(|| admin_links(around.has_orders))}
             </nav>
             {account_menu(&around)}
         </header>
-        <section class="topbar" aria-label="Search and environment">{search_box(standing)}{standing.map(environment_switch)}</section>
+        <section class="topbar" aria-label="Search and environment">{search_box(standing)}{is_visiting.then(|| badge(Tone::Warning, "Operator"))}{standing.map(environment_switch)}</section>
     }
     .into_any()
 }
@@ -76,7 +78,7 @@ fn organization_links((seat, _): &(Seat, Vec<App>)) -> AnyView {
     group(&seat.organization.name, [members, link(paths::audit(id), icons::LIST, "Audit log")])
 }
 
-fn admin_links() -> AnyView {
+fn admin_links(has_orders: bool) -> AnyView {
     let pages = [
         ("", icons::PULSE, "Queue health"),
         ("/organizations", icons::PEOPLE, "Organizations"),
@@ -86,7 +88,10 @@ fn admin_links() -> AnyView {
         ("/keys", icons::KEY, "Platform keys"),
         ("/audit", icons::LIST, "Operators' log"),
     ];
-    group("Admin", pages.map(|(page, shape, label)| link(format!("{}{page}", paths::ADMIN), shape, label)))
+    let pages = pages.into_iter().filter(|(page, ..)| has_orders || *page != paths::LOCATIONS);
+    let own = paths::endpoints(Workspace { app_id: AppId::OPERATOR, environment: Environment::Live });
+    let links = pages.map(|(page, shape, label)| link(format!("{}{page}", paths::ADMIN), shape, label));
+    group("Admin", links.chain([link(own, icons::ENDPOINT, "Operator webhooks")]))
 }
 
 /// The server answers this form with a redirect, so it needs no script.

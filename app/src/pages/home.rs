@@ -4,7 +4,7 @@ use crate::{load::leave_for, prelude::*};
 
 #[cfg(feature = "ssr")]
 pub async fn start_page(visit: &crate::server::Visit) -> Answer<String> {
-    let Some(person) = visit.visitor().await? else { return Ok(paths::SIGN_IN.into()) };
+    let Some(person) = visit.visitor().await? else { return Ok(visit.brand.way_in("")) };
     if person.operator().is_ok() {
         return Ok(paths::ADMIN.into());
     }
@@ -17,6 +17,16 @@ pub async fn start_page(visit: &crate::server::Visit) -> Answer<String> {
         }
     }
     Ok(page.into())
+}
+
+/// Where someone who has just signed in goes: to `next`, if it is a page of the console.
+#[cfg(feature = "ssr")]
+pub async fn landing(visit: &crate::server::Visit, next: &str) -> Answer<String> {
+    if model::is_local(next) {
+        Ok(visit.by_external_id(next).await?.unwrap_or(next.into()))
+    } else {
+        start_page(visit).await
+    }
 }
 
 #[server(prefix = "/console", endpoint = "load_home", input = Json)]

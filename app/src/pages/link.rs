@@ -26,10 +26,10 @@ async fn redeem_link(
 ) -> Answer<Done> {
     let visit = visit();
     let person = visit.visitor().await?;
-    let (_, identity) =
+    let (identity, next) =
         visit.accounts.redeem_link(&token, person.as_ref(), accounts::Credentials { email, password }).await?;
     visit.sign_in(identity).await?;
-    Ok(Done::going(super::home::start_page(&visit).await?))
+    Ok(Done::going(super::home::landing(&visit, &next.unwrap_or_default()).await?))
 }
 
 #[component]

@@ -32,7 +32,7 @@ pub fn Search() -> impl IntoView {
         found.map_or_else(
             || {
                 set_status(model::Code::NotFound);
-                let text = "Paste the whole id of an event (evt_…), a delivery (whd_…), an endpoint (dws_…) or an order (ord_…) that belongs to one of your apps.";
+                let text = "Paste a whole id from one of your apps, such as that of an event (evt_…), a delivery (whd_…) or an endpoint (dws_…).";
                 view! {
                     <Heading title="Search" about=format!("For “{}”", Here::now().get("q")) />
                     <Empty icon=icons::SEARCH title="Nothing has that id" text />

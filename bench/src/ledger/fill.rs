@@ -9,10 +9,10 @@ use std::{
     time::Duration,
 };
 
-use accounts::{Access, NewApp, Operator, SystemTime, TimeSource};
+use accounts::{Access, NewApp, NewOrganization, Operator, SystemTime, TimeSource};
 use anyhow::Result;
 use delivery::{EndpointChange, NewEndpoint, NewEvent, Switch};
-use model::{EndpointId, Environment, Time, Workspace, scope};
+use model::{EndpointId, Environment, Reference, Time, Workspace, scope};
 use rand::{RngExt, SeedableRng, rngs::StdRng};
 use serde_json::{Value, json, value::to_raw_value};
 use spile::{
@@ -62,7 +62,13 @@ struct Filler {
 
 impl Filler {
     async fn app(&self, organization_id: model::OrganizationId, name: &str) -> Result<Access> {
-        let new = NewApp { organization_id, name: name.into(), scopes: scope::BUILT_IN.iter().collect(), listed: true };
+        let new = NewApp {
+            organization_id: Reference::new(organization_id),
+            external_id: None,
+            name: name.into(),
+            scopes: scope::BUILT_IN.iter().collect(),
+            listed: true,
+        };
         let app_id =
             self.core.accounts.create_app(&self.operator, new, &self.core.catalog.known_scopes().await?).await?.id;
         Ok(self
@@ -88,7 +94,7 @@ impl Filler {
         let event = |(app, event_type): (&Access, &str)| NewEvent {
             event_type: event_type.into(),
             data: data.clone(),
-            app_id: Some(app.app.id),
+            app_id: Some(Reference::new(app.app.id)),
             environment: Some(app.environment),
             location_id: None,
             idempotency_key: None,
@@ -141,7 +147,8 @@ pub async fn fill(size: Size, receiver: SocketAddr) -> Result<Value> {
     let clock = Arc::new(Behind(AtomicU64::new(STEPS)));
     let node = Node::start(&settings, Surroundings { time: clock.clone(), ..Surroundings::real()? }).await?;
     let filler = Filler { core: node.webhooks.clone(), operator: Operator::command_line(), receiver };
-    let organization = filler.core.accounts.create_organization(&filler.operator, "Benchmark").await?.id;
+    let organization =
+        filler.core.accounts.create_organization(&filler.operator, NewOrganization::named("Benchmark")).await?.id;
     let (busy, shop) = (filler.app(organization, "Busy").await?, filler.app(organization, "Shop").await?);
     let (mut endpoints, mut others) = (Vec::new(), Vec::new());
     for (path, types) in ENDPOINTS {

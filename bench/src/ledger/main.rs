@@ -1,9 +1,10 @@
-//! Fills a database with a month of history for the wide benchmark, or plays its receiver.
+//! Fills a database with a month of history for the wide benchmark, prunes it, or plays its receiver.
 //!
 //! The history comes through the real pipeline: a node runs in this process, on a clock that starts
 //! 30 days ago and jumps forward.
 
 mod fill;
+mod prune;
 
 use std::net::Ipv4Addr;
 
@@ -16,7 +17,9 @@ use tokio::net::TcpListener;
 enum Command {
     /// Fill the database that the SPILE_ variables name, and print what is in it as JSON
     Fill(fill::Size),
-    /// Answer on loopback until killed: /ok with 200, /flaky sometimes with 500, /down with 503
+    /// Run a node two months from now, until its retention has deleted every event
+    Prune,
+    /// Answer on loopback until killed: /ok with 200, /flaky sometimes with 500, /down with 503, /gone with 410
     Receive { port: u16 },
 }
 
@@ -25,6 +28,7 @@ async fn receive(listener: TcpListener) -> Result<()> {
     let router = Router::new()
         .route("/ok", post(async |_: String| StatusCode::OK))
         .route("/flaky", post(flaky))
+        .route("/gone", post(async || StatusCode::GONE))
         .route("/down", post(async || StatusCode::SERVICE_UNAVAILABLE));
     Ok(axum::serve(listener, router).await?)
 }
@@ -33,6 +37,7 @@ async fn receive(listener: TcpListener) -> Result<()> {
 async fn main() -> Result<()> {
     match Command::parse() {
         Command::Receive { port } => receive(TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await?).await,
+        Command::Prune => prune::prune().await,
         Command::Fill(size) => {
             let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
             let receiver = listener.local_addr()?;

@@ -2,10 +2,10 @@
 
 use std::ops::Deref;
 
-use model::{Channel, Code, OrganizationId, Problem, Role, Seat, Standing, UserId, Workspace};
+use model::{Action, Channel, Code, OrganizationId, Problem, Role, Seat, Standing, UserId, Workspace, limits::HOUR};
 use serde::{Deserialize, Serialize};
 
-use crate::{Accounts, Result};
+use crate::{Accounts, Result, quota};
 
 /// Who did something, for the audit log and for quotas.
 #[derive(Clone, Debug)]
@@ -149,10 +149,28 @@ impl Accounts {
         Ok(membership.ok_or_else(|| Problem::not_found("page"))?)
     }
 
+    /// An operator can open any app.
     pub async fn member_access(&self, person: &Person, workspace: Workspace) -> Result<Access> {
         let app = self.find_app(workspace.app_id).await?.ok_or_else(|| Problem::not_found("page"))?;
-        let role = self.membership(person, app.organization_id).await?.role;
+        let seat = self.memberships(person).await?.into_iter().find(|held| held.organization.id == app.organization_id);
+        let Some(role) = seat.map(|seat| seat.role) else {
+            return self.act_for(&person.operator()?, workspace).await;
+        };
         Ok(Access { standing: Standing { app, environment: workspace.environment, role }, actor: person.actor() })
+    }
+
+    /// Opens an app's own pages or API. Its audit log shows that: once an hour, rather than for every request.
+    pub async fn act_for(&self, operator: &Operator, workspace: Workspace) -> Result<Access> {
+        let (access, now) = (self.operator_access(operator, workspace).await?, self.clock.now());
+        let visit = format!("{} opened {workspace}", access.actor.name);
+        if !quota::is_spent(self.db.conn(), now, &visit).await? {
+            let mut tx = self.db.begin().await?;
+            if quota::spend_once(&mut tx, now, &visit, HOUR).await? {
+                self.audit(&mut tx, (&access).into(), Action::AppOpened, workspace.app_id.to_string()).await?;
+                tx.commit().await?;
+            }
+        }
+        Ok(access)
     }
 
     /// The platform acts for an app as its owner would.

@@ -1,16 +1,21 @@
 //! Apps: their scopes, and their suspension.
 
-use model::{Action, App, AppId, AppStatus, FieldCode, Names, OrganizationId, Page, Paging, Problem};
+use model::{Action, App, AppId, AppStatus, Code, Names, OrganizationId, Page, Paging, Problem, Reference};
 use serde::Deserialize;
 use utoipa::ToSchema;
 
-use crate::{Accounts, Audit, Error, Membership, Operator, Result, organizations::NAME_MATCHES, text};
+use crate::{
+    Accounts, Audit, Error, Membership, Operator, Result, checked_external_id, no_such_organization,
+    organizations::NAME_MATCHES, text, with_external_id,
+};
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct NewApp {
-    pub organization_id: OrganizationId,
+    pub organization_id: Reference,
     pub name: String,
+    /// Your own id for it, accepted wherever its id is. If it is taken, the answer is what has it, unchanged.
+    pub external_id: Option<Reference>,
     pub scopes: Names,
     /// Whether merchants can choose the app by name.
     #[serde(default)]
@@ -34,18 +39,28 @@ fn checked_scopes(scopes: &Names, known: &Names) -> std::result::Result<Names, P
     }
 }
 
+pub(crate) fn refuse_built_in(is_built_in: bool) -> std::result::Result<(), Problem> {
+    if is_built_in {
+        return Err(Problem::new(Code::Conflict, "This is built in, and can be neither changed nor deleted."));
+    }
+    Ok(())
+}
+
 impl Accounts {
     /// `known_scopes` are the built-in ones and those that event types name.
     pub async fn create_app(&self, operator: &Operator, new: NewApp, known_scopes: &Names) -> Result<App> {
         let (name, scopes) = Problem::both(text::name(&new.name), checked_scopes(&new.scopes, known_scopes))?;
+        let external_id = checked_external_id::<AppId>(new.external_id.as_ref())?;
+        let organization: OrganizationId = self.resolve(new.organization_id).await?;
         let mut tx = self.db.begin().await?;
-        let sql = "INSERT INTO apps (id, organization_id, name, scopes, status, listed)
-                   SELECT $1, id, $3, $4, 'active', $5 FROM organizations WHERE id = $2 RETURNING *";
-        let query = tx.query(sql).bind(self.clock.id::<AppId>()).bind(new.organization_id);
-        let app: App = query.bind(name).bind(scopes).bind(new.listed).optional().await?.ok_or_else(|| {
-            Problem::field("organization_id", FieldCode::NotFound, "There is no such organization.")
-                .with_code(model::Code::NotFound)
-        })?;
+        let sql = "INSERT INTO apps (id, organization_id, name, scopes, status, listed, external_id)
+                   SELECT $1, id, $3, $4, 'active', $5, $6 FROM organizations WHERE id = $2 /*pg FOR KEY SHARE*/
+                   ON CONFLICT DO NOTHING RETURNING *";
+        let query = tx.query(sql).bind(self.clock.id::<AppId>()).bind(organization).bind(name).bind(scopes);
+        let Some(app) = query.bind(new.listed).bind(&external_id).optional::<App>().await? else {
+            let existing = with_external_id::<AppId, _>(&mut tx, external_id.as_deref()).await?;
+            return Ok(existing.ok_or_else(no_such_organization)?);
+        };
         self.audit(&mut tx, Audit::app(operator.actor(), &app), Action::AppCreated, app.id.to_string()).await?;
         tx.commit().await?;
         Ok(app)
@@ -59,6 +74,7 @@ impl Accounts {
         change: AppChange,
         known_scopes: &Names,
     ) -> Result<App> {
+        refuse_built_in(id == AppId::OPERATOR)?;
         let before = self.app(operator, id).await?;
         // A scope that no event type names any more may stay where it is held.
         let allowed = known_scopes.iter().chain(before.scopes.iter()).collect();
@@ -71,7 +87,7 @@ impl Accounts {
                        epoch = epoch + CASE WHEN status = 'active' AND $5 = 'suspended' THEN 1 ELSE 0 END
                    WHERE id = $1 RETURNING *";
         let query = tx.query(sql).bind(id).bind(name).bind(scopes).bind(change.listed).bind(change.status);
-        let app: App = query.one().await?;
+        let app: App = query.optional().await?.ok_or_else(|| Problem::not_found("app"))?;
         let action = match (before.status, app.status) {
             (AppStatus::Active, AppStatus::Suspended) => Action::AppSuspended,
             (AppStatus::Suspended, AppStatus::Active) => Action::AppActivated,
@@ -99,9 +115,18 @@ impl Accounts {
         paging: Paging<AppId>,
     ) -> Result<Page<App>> {
         let owner = if organization.is_some() { "organization_id = $4" } else { "$4 IS NULL" };
-        let sql = ["SELECT * FROM apps WHERE id < $1 AND", NAME_MATCHES, "AND", owner, "ORDER BY id DESC LIMIT $2"];
+        let sql = [
+            "SELECT * FROM apps WHERE id < $1 AND id <> $5 AND",
+            NAME_MATCHES,
+            "AND",
+            owner,
+            "ORDER BY id DESC LIMIT $2",
+        ];
         let query = self.db.query(sql).bind(paging.before).bind(paging.rows_to_read());
-        Ok(Page::cut(query.bind(text::search(search)).bind(organization).all().await?, paging.limit))
+        Ok(Page::cut(
+            query.bind(text::search(search)).bind(organization).bind(AppId::OPERATOR).all().await?,
+            paging.limit,
+        ))
     }
 
     pub async fn apps_of(&self, membership: &Membership) -> Result<Vec<App>> {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use db::Tx;
 use model::{
     Action, Id, Invitation, LinkId, LinkKind, OrganizationId, Page, Paging, Problem, Role, Time, UserId,
-    limits::{DAY, HOUR},
+    limits::{DAY, HOUR, URL_CHARS},
 };
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -34,6 +34,16 @@ pub struct Invitee {
     pub role: Role,
 }
 
+/// Whom a sign-in link is for.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Guest {
+    pub email: String,
+    pub role: Role,
+    /// The page to land on: a path in the console, such as `/developers/{app}/live/webhooks/deliveries`.
+    pub next: Option<String>,
+}
+
 #[derive(Serialize, ToSchema)]
 pub struct CreatedLink {
     #[serde(flatten)]
@@ -52,11 +62,12 @@ pub(crate) struct Link {
     pub email: Option<String>,
     pub role: Option<Role>,
     pub mailed: bool,
+    pub next: Option<String>,
 }
 
 impl Link {
     pub fn new(id: LinkId, kind: LinkKind) -> Self {
-        Link { id, kind, organization_id: None, user_id: None, email: None, role: None, mailed: false }
+        Link { id, kind, organization_id: None, user_id: None, email: None, role: None, mailed: false, next: None }
     }
 
     fn expires_at(&self) -> Time {
@@ -68,8 +79,9 @@ impl Accounts {
     /// Stores `link`, and answers its URL.
     pub(crate) async fn insert_link(&self, tx: &mut Tx, link: &Link) -> Result<String> {
         let token = random_token("");
-        let sql = "INSERT INTO links (id, token_hash, kind, organization_id, user_id, email, role, mailed, expires_at)
-                   VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)";
+        let sql =
+            "INSERT INTO links (id, token_hash, kind, organization_id, user_id, email, role, mailed, expires_at, next)
+                   VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)";
         let query = tx.query(sql).bind(link.id).bind(token_hash(&token)).bind(link.kind).bind(link.organization_id);
         query
             .bind(link.user_id)
@@ -77,6 +89,7 @@ impl Accounts {
             .bind(link.role)
             .bind(link.mailed)
             .bind(link.expires_at())
+            .bind(&link.next)
             .run()
             .await?;
         Ok(format!("{}/links/{token}", self.public_url))
@@ -96,18 +109,45 @@ impl Accounts {
         Ok(CreatedLink { invitation, url: self.insert_link(tx, &link).await? })
     }
 
-    /// An invitation or a sign-in link, for the platform to pass on.
-    pub async fn create_link(
+    /// For the platform to pass on.
+    pub async fn create_invitation(
         &self,
         operator: &Operator,
-        kind: LinkKind,
+        to: OrganizationId,
+        invitee: Invitee,
+    ) -> Result<CreatedLink> {
+        self.create_link(operator, Link::new(self.clock.id(), LinkKind::Invitation), to, invitee).await
+    }
+
+    pub async fn create_sign_in_link(
+        &self,
+        operator: &Operator,
+        to: OrganizationId,
+        guest: Guest,
+    ) -> Result<CreatedLink> {
+        let Guest { email, role, next } = guest;
+        let mut link = Link::new(self.clock.id(), LinkKind::SignIn);
+        if let Some(next) = next.as_deref().map(str::trim).filter(|next| !next.is_empty()) {
+            text::within("next", next, URL_CHARS)?;
+            if !model::is_local(next) {
+                return Err(Problem::invalid("next", "Use a path in the console, such as /developers.").into());
+            }
+            link.next = Some(next.to_owned());
+        }
+        self.create_link(operator, link, to, Invitee { email, role }).await
+    }
+
+    async fn create_link(
+        &self,
+        operator: &Operator,
+        link: Link,
         to: OrganizationId,
         invitee: Invitee,
     ) -> Result<CreatedLink> {
         self.organization(operator, to).await?;
         let mut tx = self.db.begin().await?;
-        let created = self.link_for(&mut tx, Link::new(self.clock.id(), kind), to, invitee).await?;
-        let action = if kind == LinkKind::SignIn { Action::SignInLinkCreated } else { Action::MemberInvited };
+        let action = if link.kind == LinkKind::SignIn { Action::SignInLinkCreated } else { Action::MemberInvited };
+        let created = self.link_for(&mut tx, link, to, invitee).await?;
         self.audit(&mut tx, Audit::organization(operator.actor(), to), action, created.invitation.email.clone())
             .await?;
         tx.commit().await?;

@@ -146,7 +146,11 @@ impl Accounts {
 
     /// The app that a merchant is about to grant. Anyone who has its id may learn its name and scopes.
     pub async fn app_to_grant(&self, _: &Steward, id: model::AppId) -> Result<model::App> {
-        Ok(self.find_app(id).await?.ok_or_else(|| Problem::not_found("app"))?)
+        Ok(self
+            .find_app(id)
+            .await?
+            .filter(|app| app.id != model::AppId::OPERATOR)
+            .ok_or_else(|| Problem::not_found("app"))?)
     }
 
     /// The apps that merchants can choose by name.

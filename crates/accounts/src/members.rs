@@ -3,7 +3,7 @@
 use db::Tx;
 use model::{Action, Code, Id, LinkKind, Member, OrganizationId, Page, Paging, Problem, Role, UserId};
 
-use crate::{Accounts, Membership, Operator, Result};
+use crate::{Accounts, Audit, Membership, Operator, Result, text};
 
 /// An owner's invitations end with their rights, or one could be kept as a way back in.
 pub(crate) async fn end_invitations_by(tx: &mut Tx, organization: OrganizationId, user: UserId) -> Result<()> {
@@ -68,6 +68,43 @@ impl Accounts {
         }
         Ok(tx.commit().await?)
     }
+
+    /// Takes the operator's rights from each account of an address, and ends its sessions.
+    pub async fn remove_operator(&self, by: &Operator, email: &str) -> Result<()> {
+        let (email, mut tx) = (text::email(email)?, self.db.begin().await?);
+        let sql = "UPDATE users SET is_operator = FALSE, session_epoch = session_epoch + 1 WHERE email = $1 AND is_operator RETURNING id";
+        let users: Vec<UserId> = tx.query(sql).bind(&email).column().await?;
+        if users.is_empty() {
+            return Err(Problem::not_found("operator").into());
+        }
+        delete_idle_accounts(&mut tx, users).await?;
+        self.audit(&mut tx, by.into(), Action::OperatorRemoved, email).await?;
+        Ok(tx.commit().await?)
+    }
+
+    /// Removes each account of an address, and the links made for it. The platform may remove the last owner too.
+    pub async fn remove_member(&self, operator: &Operator, from: OrganizationId, email: &str) -> Result<String> {
+        self.organization(operator, from).await?;
+        let email = text::email(email).map_err(|_| Problem::not_found("member"))?;
+        let mut tx = self.db.begin().await?;
+        let links = tx
+            .query("DELETE FROM links WHERE organization_id = $1 AND email = $2")
+            .bind(from)
+            .bind(&email)
+            .run()
+            .await?;
+        let members: Vec<Member> = tx.query([MEMBERS, "AND u.email = $2"]).bind(from).bind(&email).all().await?;
+        if members.is_empty() && links == 0 {
+            return Err(Problem::not_found("member").into());
+        }
+        for member in members {
+            end_invitations_by(&mut tx, from, member.id).await?;
+            remove(&mut tx, from, member.id).await?;
+        }
+        self.audit(&mut tx, Audit::organization(operator.actor(), from), Action::MemberRemoved, email.clone()).await?;
+        tx.commit().await?;
+        Ok(email)
+    }
 }
 
 async fn remove(tx: &mut Tx, organization: OrganizationId, user: UserId) -> Result<()> {
@@ -79,9 +116,12 @@ async fn remove(tx: &mut Tx, organization: OrganizationId, user: UserId) -> Resu
     // A link that was made for them earlier would let them back in.
     let sql = "DELETE FROM links WHERE organization_id = $1 AND email = (SELECT email FROM users WHERE id = $2)";
     tx.query(sql).bind(organization).bind(user).run().await?;
-    // An unverified account that opens nothing would only keep its address from being invited again.
-    let sql = "DELETE FROM users WHERE id = $1 AND unverified_for IS NOT NULL AND NOT is_operator
-               AND NOT EXISTS (SELECT 1 FROM members WHERE user_id = $1)";
-    tx.query(sql).bind(user).run().await?;
+    delete_idle_accounts(tx, vec![user]).await
+}
+
+/// Deletes those of `users` that no longer open anything, which signs them out and leaves no address behind.
+pub(crate) async fn delete_idle_accounts(tx: &mut Tx, users: Vec<UserId>) -> Result<()> {
+    let sql = "DELETE FROM users WHERE id IN (?) AND NOT is_operator AND NOT EXISTS (SELECT 1 FROM members WHERE user_id = users.id)";
+    tx.conn().among(sql, users).run().await?;
     Ok(())
 }

@@ -2,20 +2,46 @@
 
 use std::collections::HashMap;
 
-use model::{Action, Organization, OrganizationId, Page, Paging, Problem};
+use model::{Action, Code, FieldCode, Organization, OrganizationId, Page, Paging, Problem, Reference};
+use serde::Deserialize;
+use utoipa::ToSchema;
 
-use crate::{Accounts, Audit, Operator, Result, text};
+use crate::{Accounts, Audit, Operator, Result, checked_external_id, text, with_external_id};
 
-/// Matches `$3` anywhere in `name`, in any letter case.
-pub(crate) const NAME_MATCHES: &str = "($3 = '' OR replace(lower(name), lower($3), '') <> lower(name))";
+/// Matches `$3` anywhere in `name`, in any letter case; or the whole of an external id.
+pub(crate) const NAME_MATCHES: &str =
+    "($3 = '' OR external_id = $3 OR replace(lower(name), lower($3), '') <> lower(name))";
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct NewOrganization {
+    pub name: String,
+    /// Your own id for it, accepted wherever its id is. If it is taken, the answer is what has it, unchanged.
+    pub external_id: Option<Reference>,
+}
+
+impl NewOrganization {
+    pub fn named(name: &str) -> Self {
+        NewOrganization { name: name.into(), external_id: None }
+    }
+}
+
+pub fn no_such_organization() -> Problem {
+    Problem::field("organization_id", FieldCode::NotFound, "There is no such organization.").with_code(Code::NotFound)
+}
 
 impl Accounts {
-    pub async fn create_organization(&self, operator: &Operator, name: &str) -> Result<Organization> {
-        let name = text::name(name)?;
+    pub async fn create_organization(&self, operator: &Operator, new: NewOrganization) -> Result<Organization> {
+        let (name, external_id) =
+            Problem::both(text::name(&new.name), checked_external_id::<OrganizationId>(new.external_id.as_ref()))?;
         let id: OrganizationId = self.clock.id();
         let mut tx = self.db.begin().await?;
-        let sql = "INSERT INTO organizations (id, name) VALUES ($1, $2) RETURNING *";
-        let organization = tx.query(sql).bind(id).bind(name).one().await?;
+        let sql =
+            "INSERT INTO organizations (id, name, external_id) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING RETURNING *";
+        let Some(organization) = tx.query(sql).bind(id).bind(name).bind(&external_id).optional().await? else {
+            let existing = with_external_id::<OrganizationId, _>(&mut tx, external_id.as_deref()).await?;
+            return Ok(existing.ok_or_else(no_such_organization)?);
+        };
         self.audit(&mut tx, Audit::organization(operator.actor(), id), Action::OrganizationCreated, id.to_string())
             .await?;
         tx.commit().await?;
@@ -50,9 +76,18 @@ impl Accounts {
         search: &str,
         paging: Paging<OrganizationId>,
     ) -> Result<Page<Organization>> {
-        let query =
-            self.db.query(["SELECT * FROM organizations WHERE id < $1 AND", NAME_MATCHES, "ORDER BY id DESC LIMIT $2"]);
-        let rows = query.bind(paging.before).bind(paging.rows_to_read()).bind(text::search(search)).all().await?;
+        let query = self.db.query([
+            "SELECT * FROM organizations WHERE id < $1 AND id <> $4 AND",
+            NAME_MATCHES,
+            "ORDER BY id DESC LIMIT $2",
+        ]);
+        let rows = query
+            .bind(paging.before)
+            .bind(paging.rows_to_read())
+            .bind(text::search(search))
+            .bind(OrganizationId::OPERATOR)
+            .all()
+            .await?;
         Ok(Page::cut(rows, paging.limit))
     }
 }

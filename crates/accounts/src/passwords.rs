@@ -130,7 +130,11 @@ impl Accounts {
             }
             accounts.into_iter().enumerate().find(|(_, (_, _, hash))| matches(hash))
         });
-        let Some((tried_before, (user_id, session_epoch, _))) = found.await? else { return Ok(None) };
+        let Some((tried_before, (user_id, session_epoch, _))) = found.await? else {
+            tracing::info!(%client, "a password was wrong");
+            return Ok(None);
+        };
+        tracing::info!(%client, user = %user_id, "a password was right");
 
         // A password that opens a later account was a wrong guess at the earlier ones. Without this,
         // whoever claimed an address could try guesses at its owner's password for free.
@@ -144,8 +148,9 @@ impl Accounts {
         Ok(Some(Identity { user_id, session_epoch, only: None }))
     }
 
-    /// Answers the same, and as soon, whether or not the address has an account.
-    pub async fn request_password_reset(&self, email: &str, client: IpAddr) -> Result<()> {
+    /// Answers the same, and as soon, whether or not the address has an account. Where the platform
+    /// has a login of its own, this must not be a way around it, so it gives no account its first password.
+    pub async fn request_password_reset(&self, email: &str, client: IpAddr, has_own_login: bool) -> Result<()> {
         let email = text::email(email)?;
         let Some(mailer) = self.mailer.clone() else {
             let message = "This installation sends no e-mail. Ask the platform's operator for a reset link.";
@@ -166,7 +171,7 @@ impl Accounts {
 
         let accounts = self.clone();
         let send = async move {
-            let links = accounts.make_reset_links(&email).await?;
+            let links = accounts.make_reset_links(&email, !has_own_login).await?;
             if links.is_empty() {
                 return Ok(());
             }
@@ -183,15 +188,17 @@ impl Accounts {
 
     /// For each of the address's accounts, what to call it and a URL that resets its password.
     pub async fn reset_links(&self, _: &Operator, email: &str) -> Result<Vec<(String, String)>> {
-        self.make_reset_links(&text::email(email)?).await
+        self.make_reset_links(&text::email(email)?, true).await
     }
 
-    async fn make_reset_links(&self, email: &str) -> Result<Vec<(String, String)>> {
+    async fn make_reset_links(&self, email: &str, even_a_first: bool) -> Result<Vec<(String, String)>> {
         let mut tx = self.db.begin().await?;
         let sql = "SELECT u.id, o.name FROM users u LEFT JOIN organizations o ON o.id = u.unverified_for
-                   WHERE u.email = $1 ORDER BY u.id";
+                   WHERE u.email = $1 AND ($2 OR u.password_hash IS NOT NULL) ORDER BY u.id";
         let mut links = Vec::new();
-        for (user_id, organization) in tx.query(sql).bind(email).all::<(UserId, Option<String>)>().await? {
+        for (user_id, organization) in
+            tx.query(sql).bind(email).bind(even_a_first).all::<(UserId, Option<String>)>().await?
+        {
             let link = Link {
                 user_id: Some(user_id),
                 email: Some(email.to_owned()),

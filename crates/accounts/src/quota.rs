@@ -33,8 +33,18 @@ pub async fn spend(tx: &mut Tx, now: Time, quotas: &[Quota]) -> Result<()> {
 
 /// Spends a token that is good once. False if it has been spent within `lifetime`.
 pub async fn spend_once(tx: &mut Tx, now: Time, token: &str, lifetime: Duration) -> Result<bool> {
-    let once = Quota { name: format!("once {token}"), most: 1, window: lifetime, rule: String::new() };
+    let once = Quota { name: once(token), most: 1, window: lifetime, rule: String::new() };
     Ok(try_spend(tx, now, &once).await?.is_none())
+}
+
+/// Whether [`spend_once`] would refuse, found without writing.
+pub(crate) async fn is_spent(conn: db::Conn<'_>, now: Time, token: &str) -> Result<bool> {
+    let query = conn.query("SELECT 1 FROM quotas WHERE name = $1 AND expires_at > $2");
+    Ok(query.bind(once(token)).bind(now).exists().await?)
+}
+
+fn once(token: &str) -> String {
+    format!("once {token}")
 }
 
 /// Takes back the latest use.

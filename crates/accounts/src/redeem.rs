@@ -48,13 +48,13 @@ impl Accounts {
         Ok(query.bind(token_hash(token.trim())).bind(self.clock.now()).optional().await?.ok_or_else(spent)?)
     }
 
-    /// Spends the link, unless it refuses. Answers who is signed in afterwards.
+    /// Spends the link, unless it refuses. Answers who is signed in afterwards, and the page that it leads to.
     pub async fn redeem_link(
         &self,
         token: &str,
         person: Option<&Person>,
         typed: Credentials,
-    ) -> Result<(LinkKind, Identity)> {
+    ) -> Result<(Identity, Option<String>)> {
         let link = self.open_link(token).await?;
         let person = person.filter(|_| matches!(link.kind, LinkKind::Invitation | LinkKind::Operator));
         let email = match (person, &link.email) {
@@ -93,7 +93,7 @@ impl Accounts {
             LinkKind::PasswordReset => {}
         }
         tx.commit().await?;
-        Ok((link.kind, identity))
+        Ok((identity, link.next))
     }
 
     async fn new_account(

@@ -1,7 +1,12 @@
 //! Copies a SQLite database: into a file while it is in use, or row by row into Postgres.
 
+use std::path::Path;
+
 use futures_util::TryStreamExt;
-use sqlx::{AssertSqlSafe, PgConnection, Row, SqlitePool, sqlite::SqliteRow};
+use sqlx::{
+    AssertSqlSafe, ConnectOptions, Connection, PgConnection, Row, SqlitePool,
+    sqlite::{SqliteConnectOptions, SqliteRow},
+};
 
 use crate::{Db, Error, Pools, Result};
 
@@ -19,25 +24,20 @@ struct Column {
     is_identity: bool,
 }
 
+/// Writes a SQLite database as it was at one moment to `to`, which is absent or empty. It neither
+/// migrates the database nor holds up its writer.
+pub async fn snapshot(from: &Path, to: &str) -> Result<()> {
+    let mut connection = SqliteConnectOptions::new().filename(from).read_only(true).connect().await?;
+    sqlx::query("VACUUM INTO $1").bind(to).execute(&mut connection).await?;
+    Ok(connection.close().await?)
+}
+
 impl Db {
-    fn sqlite_readers(&self) -> Result<&SqlitePool> {
-        match &self.0 {
-            Pools::Sqlite { readers, .. } => Ok(readers),
-            Pools::Postgres(_) => Err(Error::Copy("only a SQLite database can be copied".into())),
-        }
-    }
-
-    /// Writes the database as it was at one moment to `path`, which is absent or empty. It holds up no writer.
-    pub async fn snapshot(&self, path: &str) -> Result<()> {
-        sqlx::query("VACUUM INTO $1").bind(path).execute(self.sqlite_readers()?).await?;
-        Ok(())
-    }
-
     /// Makes each table of `to`, which has the same migrations, hold just the rows that it holds here.
     /// All or nothing: it commits only once the counts agree. Answers how many rows that is.
     pub async fn copy_to(&self, to: &Db, progress: Progress<'_>) -> Result<u64> {
-        let (from, Pools::Postgres(to)) = (self.sqlite_readers()?, &to.0) else {
-            return Err(Error::Copy("a database can be copied only to Postgres".into()));
+        let (Pools::Sqlite { readers: from, .. }, Pools::Postgres(to)) = (&self.0, &to.0) else {
+            return Err(Error::Copy("a database can be copied only from SQLite to Postgres".into()));
         };
         // In order of creation, which puts a table after those that it refers to.
         let names = "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT GLOB 'sqlite_*' AND name NOT GLOB '_sqlx_*' ORDER BY rowid";
@@ -48,10 +48,12 @@ impl Db {
         }
         let (mut done, total) = (0, tables.iter().map(|(_, rows)| rows).sum());
         let mut tx = to.begin().await?;
+        run(&mut tx, format!("TRUNCATE {}", tables.iter().map(|(table, _)| &**table).collect::<Vec<_>>().join(", ")))
+            .await?;
         for (table, rows) in &tables {
             progress(table, done, total);
             // Its triggers have done their work already.
-            run(&mut tx, format!("ALTER TABLE {table} DISABLE TRIGGER USER; DELETE FROM {table}")).await?;
+            run(&mut tx, format!("ALTER TABLE {table} DISABLE TRIGGER USER")).await?;
             copy_table(from, &mut tx, table, &|_, copied, _| progress(table, done + copied, total)).await?;
             run(&mut tx, format!("ALTER TABLE {table} ENABLE TRIGGER USER; ANALYZE {table}")).await?;
             let arrived: i64 = sqlx::query_scalar(count(table)).fetch_one(&mut *tx).await?;

@@ -17,7 +17,7 @@ use sqlx::{PgPool, Postgres, Sqlite, SqlitePool, Transaction};
 use tokio::sync::{Mutex, OwnedMutexGuard};
 
 pub use bulk::Input;
-pub use copy::Progress;
+pub use copy::{Progress, snapshot};
 pub use error::{Error, Result};
 pub use group_commit::{Committer, Failure, Full, GroupCommit, Writer};
 pub use open::{Location, Migrations};

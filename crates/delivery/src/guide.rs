@@ -39,7 +39,7 @@ impl Core {
             format!("https://{EXAMPLE_HOST}{EXAMPLE_PATH}"),
         );
         let (event_type, data) = match profile {
-            Profile::Sayren => ("ORDER.PAID", r#"{"orderId":"20260919-0042","status":"PAID","testPayment":true}"#),
+            Profile::Sayren => ("INVOICE.PAID", r#"{"invoiceId":"20260919-0042","status":"PAID"}"#),
             _ => (model::TEST_EVENT_TYPE, crate::again::TEST_DATA),
         };
         let event = Event {

@@ -6,6 +6,7 @@ mod background;
 mod catalog;
 mod check;
 mod endpoints;
+mod giving_way;
 mod guide;
 mod health;
 mod history;
@@ -32,7 +33,9 @@ use tokio_util::task::TaskTracker;
 pub use background::Running;
 pub use catalog::{Catalog, CatalogSource, EventType, EventTypeChange};
 pub use check::Subject;
-pub use endpoints::{CreatedEndpoint, EndpointChange, Headers, NewEndpoint, Rotation, Switch, change_secret_key};
+pub use endpoints::{
+    CreatedEndpoint, EndpointChange, Headers, LAST_WRITES, NewEndpoint, Rotation, Switch, change_secret_key,
+};
 pub use history::{Attempt, Browse, Delivery, DeliveryDetail, DeliveryFilter, Span};
 pub use ledger::{
     Answers, Audience, Draft, Event, IdempotencyKey, NewEvent, Published, Recipients, Recorded, Recorder,

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use chrono::SecondsFormat;
-use model::{DeliveryId, Id, Profile, Time, limits::HOUR};
+use model::{DeliveryId, Id, Problem, Profile, Time, limits::HOUR};
 use signature::{Key, Scheme};
 
 use crate::{Core, Event, health::HealthRule, sender::Report};
@@ -25,6 +25,11 @@ const fn hours(count: u64) -> Duration {
 const JITTER: f64 = 0.1;
 /// The most that a receiver's `Retry-After` adds to a gap.
 const MOST_ADDED: Duration = HOUR;
+
+const SHORTEST_SECRET: usize = 16;
+/// As the Standard Webhooks specification has it.
+const SHORTEST_STANDARD_KEY: usize = 24;
+const LONGEST_SECRET: usize = 256;
 
 #[derive(Clone, Copy)]
 pub struct Policy<'a> {
@@ -95,6 +100,26 @@ pub fn new_secret(profile: Profile) -> String {
         Profile::Maple => accounts::random_token("mwhsec_"),
         Profile::Sayren => accounts::random_token("whsec_"),
         Profile::Standard => format!("whsec_{}", BASE64_STANDARD.encode(rand::random::<[u8; 32]>())),
+    }
+}
+
+/// The secret that a receiver has already, if one is given and is fit for the profile; or else a new one.
+pub fn given_or_new_secret(profile: Profile, given: Option<&str>) -> Result<String, Problem> {
+    const FIELD: &str = "signing_secret";
+    let Some(given) = given else { return Ok(new_secret(profile)) };
+    let secret = accounts::text::line(FIELD, given, LONGEST_SECRET)?;
+    let (bytes, least, unit) = match profile {
+        Profile::Standard => {
+            (signature::decode_secret(&secret).map(|key| key.len()), SHORTEST_STANDARD_KEY, "bytes, once decoded")
+        }
+        _ => (Some(secret.chars().count()), SHORTEST_SECRET, "characters"),
+    };
+    match bytes {
+        None => Err(Problem::invalid(FIELD, "A secret of the standard profile is whsec_ and then base64.")),
+        Some(bytes) if bytes < least => {
+            Err(Problem::invalid(FIELD, format!("This is too short. Use at least {least} {unit}.")))
+        }
+        Some(_) => Ok(secret),
     }
 }
 

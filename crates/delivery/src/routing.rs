@@ -114,10 +114,11 @@ pub struct RoutedType {
     pub name: String,
     pub scope: Option<String>,
     pub revision: i64,
+    pub archived: bool,
 }
 
 pub async fn event_types(conn: Conn<'_>, names: Vec<&str>) -> db::Result<HashMap<String, RoutedType>> {
-    let sql = "SELECT name, scope, revision FROM event_types WHERE name IN (?)";
+    let sql = "SELECT name, scope, revision, archived FROM event_types WHERE name IN (?)";
     let types: Vec<RoutedType> = conn.among(sql, names).all().await?;
     Ok(types.into_iter().map(|found| (found.name.clone(), found)).collect())
 }

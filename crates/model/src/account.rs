@@ -74,6 +74,8 @@ pub struct Organization {
     #[cfg_attr(feature = "server", sqlx(skip))]
     pub object: OrganizationObject,
     pub id: OrganizationId,
+    /// The platform's own id for it.
+    pub external_id: Option<String>,
     pub name: String,
     #[cfg_attr(feature = "server", sqlx(rename = "id", try_from = "OrganizationId"))]
     pub created_at: Time,
@@ -87,6 +89,8 @@ pub struct App {
     #[cfg_attr(feature = "server", sqlx(skip))]
     pub object: AppObject,
     pub id: AppId,
+    /// The platform's own id for it.
+    pub external_id: Option<String>,
     pub organization_id: OrganizationId,
     pub name: String,
     pub scopes: Names,

@@ -35,10 +35,17 @@ actions! {
     RoleChanged = "member.role_changed", "Changed a role";
     MemberRemoved = "member.removed", "Removed a member";
     OperatorAdded = "operator.added", "Became an operator";
+    OperatorRemoved = "operator.removed", "Removed an operator";
     AppCreated = "app.created", "Created an app";
     AppUpdated = "app.updated", "Changed an app";
     AppSuspended = "app.suspended", "Suspended an app";
     AppActivated = "app.activated", "Lifted an app's suspension";
+    AppOpened = "app.opened", "Opened an app as an operator";
+    AppDeleted = "app.deleted", "Deleted an app";
+    OrganizationDeleted = "organization.deleted", "Deleted an organization";
+    EventErased = "event.erased", "Erased an event's data";
+    CustomerErased = "order.customer_erased", "Erased an order's customer";
+    EventTypeArchived = "event_type.archived", "Archived an event type";
     KeyCreated = "key.created", "Created a key";
     KeyRevoked = "key.revoked", "Revoked a key";
     EventTypeSaved = "event_type.saved", "Saved an event type";

@@ -30,6 +30,10 @@ pub mod event_type {
     pub const STORE_STATUS_CHANGED: &str = "store.status.changed";
     pub const MENU_SYNC_COMPLETED: &str = "menu.sync.completed";
     pub const MENU_SYNC_FAILED: &str = "menu.sync.failed";
+    /// These three are built in, and only the operator's app sees them.
+    pub const ENDPOINT_FAILING: &str = "endpoint.failing";
+    pub const ENDPOINT_STOPPED: &str = "endpoint.stopped";
+    pub const ENDPOINT_RECOVERED: &str = "endpoint.recovered";
 }
 
 /// Whether `pattern` (a type, `prefix.*` or `*`) covers `event_type`.

@@ -35,6 +35,7 @@ text_enum! {
         WebhookSuspended = "WEBHOOK_SUSPENDED",
         AppSuspended = "APP_SUSPENDED",
         AccessRevoked = "ACCESS_REVOKED",
+        DataErased = "DATA_ERASED",
     }
 }
 
@@ -54,6 +55,7 @@ impl ErrorCode {
             WebhookSuspended => "Endpoint suspended",
             AppSuspended => "App suspended",
             AccessRevoked => "Access revoked",
+            DataErased => "Data erased",
         }
     }
 
@@ -61,6 +63,7 @@ impl ErrorCode {
     pub fn sentence(self) -> &'static str {
         use ErrorCode::*;
         match self {
+            DataErased => "The platform erased this event's data, so it can no longer be sent.",
             Non2xx => "The endpoint did not answer 2xx. Check your handler's logs; redirects are not followed.",
             Timeout => "The endpoint did not answer in time. Answer first, and do slow work afterwards.",
             DnsFailed => "The host name did not resolve. Check its spelling and its public DNS records.",

@@ -73,14 +73,24 @@ fn read_id(text: &str, prefix_of: fn(u128) -> &'static str) -> Option<u128> {
 
 macro_rules! id {
     ($name:ident, $prefix:literal) => {
-        id!($name, $prefix, |_| $prefix);
+        id!($name, $prefix, |_| $prefix, None);
     };
-    ($name:ident, $prefix:literal, $prefix_of:expr) => {
+    ($name:ident, $prefix:literal, operator) => {
+        id!($name, $prefix, |_| $prefix, Some(concat!($prefix, "operator")));
+
+        impl $name {
+            /// Built in, and left out of lists.
+            pub const OPERATOR: Self = Self(0);
+        }
+    };
+    ($name:ident, $prefix:literal, $prefix_of:expr, $lowest:expr) => {
         #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
         pub struct $name(u128);
 
         impl $name {
             const PREFIX_OF: fn(u128) -> &'static str = $prefix_of;
+            /// How the lowest id is written, if it has a name.
+            const LOWEST: Option<&str> = $lowest;
         }
 
         impl Id for $name {
@@ -101,7 +111,10 @@ macro_rules! id {
 
         impl fmt::Display for $name {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                write_id(f, Self::PREFIX_OF(self.0), self.0)
+                match Self::LOWEST.filter(|_| self.0 == 0) {
+                    Some(name) => f.write_str(name),
+                    None => write_id(f, Self::PREFIX_OF(self.0), self.0),
+                }
             }
         }
 
@@ -115,7 +128,8 @@ macro_rules! id {
             type Err = MalformedId;
 
             fn from_str(text: &str) -> Result<Self, MalformedId> {
-                read_id(text, Self::PREFIX_OF).map(Self).ok_or(MalformedId($prefix))
+                let named = || Self::LOWEST?.eq_ignore_ascii_case(text.trim()).then_some(0);
+                read_id(text, Self::PREFIX_OF).or_else(named).map(Self).ok_or(MalformedId($prefix))
             }
         }
 
@@ -125,14 +139,15 @@ macro_rules! id {
     };
 }
 
-id!(OrganizationId, "org_");
+id!(OrganizationId, "org_", operator);
 id!(UserId, "usr_");
 id!(LinkId, "lnk_");
-id!(AppId, "app_");
+id!(AppId, "app_", operator);
 id!(KeyId, "key_");
 id!(AuditId, "aud_");
 id!(EndpointId, "dws_");
 id!(RecoveryId, "rcv_");
+id!(ErasureId, "ers_");
 id!(RelayId, "rly_");
 id!(LetterId, "ltr_");
 id!(LocationId, "str_");
@@ -140,7 +155,7 @@ id!(OrderId, "ord_");
 id!(PrinterId, "prn_");
 id!(TicketId, "tkt_");
 id!(DeliveryId, "whd_");
-id!(EventId, "evt_", |bits| if bits & TEST_EVENT_BIT == 0 { "evt_" } else { "evt_test_" });
+id!(EventId, "evt_", |bits| if bits & TEST_EVENT_BIT == 0 { "evt_" } else { "evt_test_" }, None);
 
 const TEST_EVENT_BIT: u128 = 1;
 

@@ -23,6 +23,8 @@ pub struct Location {
     #[cfg_attr(feature = "server", sqlx(skip))]
     pub object: LocationObject,
     pub id: LocationId,
+    /// The platform's own id for it.
+    pub external_id: Option<String>,
     pub organization_id: OrganizationId,
     pub name: String,
     pub environment: Environment,

@@ -28,6 +28,7 @@ text_enum! {
         NoOrderReceiver = "NO_ORDER_RECEIVER",
         InvalidTransition = "INVALID_TRANSITION",
         OrderNotResendable = "ORDER_NOT_RESENDABLE",
+        DataErased = "DATA_ERASED",
         Expired = "EXPIRED",
         TooLarge = "TOO_LARGE",
         RateLimited = "RATE_LIMITED",
@@ -55,6 +56,7 @@ impl Code {
             | Code::LocationNotActive
             | Code::NoOrderReceiver
             | Code::InvalidTransition
+            | Code::DataErased
             | Code::OrderNotResendable => 409,
             Code::Expired => 410,
             Code::TooLarge => 413,

@@ -14,6 +14,9 @@ pub mod scope {
     pub const CONNECTIONS_WRITE: &str = "connections:write";
     pub const MENUS_WRITE: &str = "menus:write";
 
+    /// Of the operator's own events. No other app can be given it.
+    pub const OPERATOR_EVENTS: &str = "operator:events";
+
     /// An event type can name others.
     pub const BUILT_IN: [&str; 8] = [
         WEBHOOKS_READ,

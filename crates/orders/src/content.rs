@@ -2,7 +2,7 @@
 
 use accounts::text;
 use model::{
-    LocationId, PaymentStatus, Problem,
+    PaymentStatus, Problem, Reference,
     limits::{DESCRIPTION_CHARS, NAME_CHARS},
     text_enum,
 };
@@ -69,7 +69,7 @@ pub struct Payment {
 #[derive(Clone, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct NewOrder {
-    pub location_id: LocationId,
+    pub location_id: Reference,
     pub fulfillment_type: FulfillmentType,
     pub customer: Customer,
     pub line_items: Vec<LineItem>,
@@ -138,6 +138,13 @@ impl NewOrder {
 }
 
 impl LineItem {
+    /// A modifier's other fields can hold anything.
+    pub(crate) fn keep_only_modifiers_names(&mut self) {
+        for fields in self.modifiers.iter_mut().filter_map(Value::as_object_mut) {
+            fields.retain(|field, _| field == "name");
+        }
+    }
+
     fn check(&self) -> Result<(), Problem> {
         if self.name.trim().is_empty() {
             return Err(Problem::required("name"));

@@ -1,11 +1,14 @@
-//! Locations' grants and menus, the order workflow, test orders and printers.
+//! Locations' grants and menus, the order workflow, test orders and printers; and offboarding, which spans every table.
 
 mod advance;
 mod connections;
 mod content;
+mod customers;
+mod erasures;
 mod grants;
 mod locations;
 mod menus;
+mod offboarding;
 mod order;
 mod place;
 mod printers;
@@ -25,6 +28,7 @@ use tokio::sync::Mutex;
 
 pub use connections::Connection;
 pub use content::NewOrder;
+pub use erasures::Erasure;
 pub use locations::{LocationChange, NewLocation};
 pub use menus::{Menu, NewMenu};
 pub use order::Order;
@@ -69,6 +73,11 @@ impl Orders {
         running.repeat("time out orders", TIMER_INTERVAL, move |_| {
             let orders = timers.clone();
             async move { orders.time_out_orders().await }
+        });
+        let eraser = orders.clone();
+        running.repeat("erase what was deleted", Duration::from_secs(1), move |_| {
+            let orders = eraser.clone();
+            async move { orders.erase_a_batch().await }
         });
         let (pruner, from) = (orders.clone(), Arc::new(Mutex::new(Id::from_bits(0))));
         running.repeat("prune orders", PRUNE_INTERVAL, move |_| {

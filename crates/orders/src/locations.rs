@@ -1,12 +1,11 @@
 //! Creates and changes locations.
 
-use accounts::{Actor, Audit, Operator, Result, find_location, text};
+use accounts::{
+    Actor, Audit, Operator, Result, checked_external_id, find_location, no_such_organization, text, with_external_id,
+};
 use db::Tx;
 use delivery::{Audience, Draft, Recipients};
-use model::{
-    Action, AppId, Code, Environment, FieldCode, Location, LocationId, LocationStatus, OrganizationId, Problem,
-    event_type,
-};
+use model::{Action, AppId, Environment, Location, LocationId, LocationStatus, OrganizationId, Reference, event_type};
 use serde::Deserialize;
 use serde_json::json;
 use utoipa::ToSchema;
@@ -19,8 +18,10 @@ pub const LOCKED: &str = "/*pg FOR NO KEY UPDATE*/";
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct NewLocation {
-    pub organization_id: OrganizationId,
+    pub organization_id: Reference,
     pub name: String,
+    /// Your own id for it, accepted wherever its id is. If it is taken, the answer is what has it, unchanged.
+    pub external_id: Option<Reference>,
     /// Cannot be changed later.
     pub environment: Environment,
 }
@@ -40,7 +41,8 @@ pub fn location_event(name: &str, location: LocationId, to: Recipients, mut abou
 }
 
 impl Orders {
-    pub async fn create_location(&self, operator: &Operator, new: NewLocation) -> Result<Location> {
+    pub async fn create_location(&self, operator: &Operator, mut new: NewLocation) -> Result<Location> {
+        self.accounts.resolve_all::<OrganizationId>(vec![&mut new.organization_id]).await?;
         let mut tx = self.db.begin().await?;
         let location = self.insert_location(&mut tx, operator.actor(), new, None).await?;
         tx.commit().await?;
@@ -54,19 +56,23 @@ impl Orders {
         new: NewLocation,
         made_for: Option<AppId>,
     ) -> Result<Location> {
-        let sql = "INSERT INTO locations (id, organization_id, name, environment, status, made_for_app_id)
-                   SELECT $1, id, $3, $4, 'active', $5 FROM organizations WHERE id = $2 RETURNING *";
-        let query =
-            tx.query(sql).bind(self.clock.id::<LocationId>()).bind(new.organization_id).bind(text::name(&new.name)?);
-        let location: Location = query.bind(new.environment).bind(made_for).optional().await?.ok_or_else(|| {
-            Problem::field("organization_id", FieldCode::NotFound, "There is no such organization.")
-                .with_code(Code::NotFound)
-        })?;
+        let sql = "INSERT INTO locations (id, organization_id, name, environment, status, made_for_app_id, external_id)
+                   SELECT $1, id, $3, $4, 'active', $5, $6 FROM organizations WHERE id = $2 /*pg FOR KEY SHARE*/
+                   ON CONFLICT DO NOTHING RETURNING *";
+        let (organization, external_id): (OrganizationId, _) =
+            (new.organization_id.id(), checked_external_id::<LocationId>(new.external_id.as_ref())?);
+        let query = tx.query(sql).bind(self.clock.id::<LocationId>()).bind(organization).bind(text::name(&new.name)?);
+        let Some(location) =
+            query.bind(new.environment).bind(made_for).bind(&external_id).optional::<Location>().await?
+        else {
+            let existing = with_external_id::<LocationId, _>(tx, external_id.as_deref()).await?;
+            return Ok(existing.ok_or_else(no_such_organization)?);
+        };
         if location.environment == Environment::Test {
             menus::save(tx, location.id, &menus::sample()).await?;
         }
         self.accounts
-            .audit(tx, Audit::organization(by, new.organization_id), Action::LocationCreated, location.id.to_string())
+            .audit(tx, Audit::organization(by, organization), Action::LocationCreated, location.id.to_string())
             .await?;
         Ok(location)
     }

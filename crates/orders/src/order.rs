@@ -120,7 +120,8 @@ impl Row {
                 }
             };
             (data["order_id"], data["location_id"]) = (json!(self.id), json!(self.location_id));
-            let published = recorder.add(&Draft::emitted(name, Audience::Location(self.location_id, to), &data)?)?;
+            let draft = Draft::emitted(name, Audience::Location(self.location_id, to), &data)?;
+            let published = recorder.add(&draft.of_order(self.id))?;
             if *effect == Effect::Notify {
                 self.notification_id = published.first().map(|event| event.id);
             }

@@ -29,7 +29,7 @@ impl Placement {
     pub(crate) fn new(order: NewOrder, key: Option<&str>) -> Result<Self> {
         let request = serde_json::to_vec(&order)?;
         let key = key.map(|name| IdempotencyKey::new("Idempotency-Key", name, [b"order", &request[..]])).transpose()?;
-        let location_id = order.location_id;
+        let location_id = order.location_id.id();
         let (stored, payment_status) = order.checked()?;
         Ok(Placement { location_id, stored, payment_status, key })
     }
@@ -59,7 +59,8 @@ fn receiver(location: Option<&Location>, recorder: &Recorder) -> std::result::Re
 }
 
 impl Orders {
-    pub async fn place_order(&self, _: &Operator, order: NewOrder, key: Option<&str>) -> Result<Order> {
+    pub async fn place_order(&self, _: &Operator, mut order: NewOrder, key: Option<&str>) -> Result<Order> {
+        self.accounts.resolve_all::<LocationId>(vec![&mut order.location_id]).await?;
         let (reply, answer) = oneshot::channel();
         let busy =
             || Problem::unavailable("More orders are being placed than can be committed. Try again in a moment.");

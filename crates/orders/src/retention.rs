@@ -1,4 +1,5 @@
-//! Deletes the orders that have ended and are older than the operator keeps.
+//! Deletes the orders that have ended and are older than the operator keeps. One outlasts its events,
+//! so that its customer can be erased from them.
 
 use accounts::Result;
 use db::Tx;
@@ -26,6 +27,7 @@ impl Orders {
         }
         let sql = "SELECT id, status IN ('PENDING', 'ACCEPTED', 'READY')
                        OR EXISTS (SELECT 1 FROM tickets WHERE order_id = orders.id AND state IN ('queued', 'fetched'))
+                       OR EXISTS (SELECT 1 FROM events WHERE origin_id = orders.id)
                    FROM orders WHERE id >= $1 AND id < $2 ORDER BY id LIMIT $3";
         let old: Vec<(OrderId, bool)> =
             tx.query(sql).bind(*from).bind(OrderId::first_at(cutoff)).bind(ROWS).all().await?;

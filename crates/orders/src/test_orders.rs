@@ -47,7 +47,7 @@ async fn item_to_order(mut conn: Conn<'_>, access: &Access, id: LocationId) -> R
 
 fn pickup_order(location_id: LocationId, item: MenuItem) -> NewOrder {
     NewOrder {
-        location_id,
+        location_id: model::Reference::new(location_id),
         fulfillment_type: FulfillmentType::Pickup,
         customer: Customer { name: Some("Test customer".into()), phone_last_four: Some("0100".into()) },
         totals: Totals { currency: "USD".into(), subtotal: item.price, tax: 0, tip: 0, total: item.price },
@@ -117,7 +117,8 @@ impl Orders {
             return Err(Problem::new(Code::Conflict, message).into());
         }
         let new = NewLocation {
-            organization_id: app.organization_id,
+            external_id: None,
+            organization_id: model::Reference::new(app.organization_id),
             name: format!("Sandbox location {}", made + 1),
             environment: Environment::Test,
         };

@@ -22,6 +22,11 @@ pub enum Scheme<'a> {
     },
 }
 
+/// The bytes that a Standard Webhooks secret stands for.
+pub fn decode_secret(secret: &str) -> Option<Vec<u8>> {
+    BASE64_STANDARD.decode(secret.strip_prefix("whsec_").unwrap_or(secret)).ok()
+}
+
 /// The HMAC key that a secret stands for.
 #[derive(Clone)]
 pub struct Key(Hmac<Sha256>);
@@ -34,7 +39,7 @@ impl Key {
 
     /// For Standard Webhooks: the bytes in base64 after `whsec_`. `None` if there are none.
     pub fn decoded(secret: &str) -> Option<Self> {
-        Key::new(&BASE64_STANDARD.decode(secret.strip_prefix("whsec_").unwrap_or(secret)).ok()?)
+        Key::new(&decode_secret(secret)?)
     }
 
     fn new(bytes: &[u8]) -> Option<Self> {

@@ -78,4 +78,7 @@ pub struct EnvelopeSchema {
     created: Time,
     #[schema(value_type = Object)]
     data: (),
+    /// Present once the data has been erased.
+    #[schema(nullable = false)]
+    erased: Option<bool>,
 }

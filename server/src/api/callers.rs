@@ -6,9 +6,12 @@ use axum::{
     extract::FromRequestParts,
     http::{header::AUTHORIZATION, request::Parts},
 };
-use model::{Code, Problem};
+use model::{Code, Environment, Problem, Reference, Workspace};
 
 use crate::http::{Refusal, Result};
+
+const APP_HEADER: &str = "Spile-App";
+const ENVIRONMENT_HEADER: &str = "Spile-Environment";
 
 pub struct Platform(pub Operator);
 
@@ -45,7 +48,23 @@ impl FromRequestParts<Core> for Partner {
     async fn from_request_parts(parts: &mut Parts, core: &Core) -> Result<Self> {
         match bearer(parts, core).await? {
             Bearer::App(access) => Ok(Partner(*access)),
-            Bearer::Platform(_) => Err(unauthorized("This route needs an app's key (mpk_…).")),
+            Bearer::Platform(operator) => {
+                Ok(Partner(core.accounts.act_for(&operator, acted_for(parts, core).await?).await?))
+            }
         }
     }
+}
+
+/// The app and environment that a platform key acts for.
+async fn acted_for(parts: &Parts, core: &Core) -> Result<Workspace> {
+    let header = |name| parts.headers.get(name).map(|value| String::from_utf8_lossy(value.as_bytes()));
+    let Some((app, environment)) = header(APP_HEADER).zip(header(ENVIRONMENT_HEADER)) else {
+        let message = format!(
+            "This route needs an app's key (mpk_…), or a platform key with both of the headers {APP_HEADER} and {ENVIRONMENT_HEADER}."
+        );
+        return Err(unauthorized(&message));
+    };
+    let environment =
+        environment.parse::<Environment>().map_err(|error| Problem::invalid(ENVIRONMENT_HEADER, error.to_string()))?;
+    Ok(Workspace { app_id: core.accounts.resolve(Reference::new(app)).await?, environment })
 }

@@ -2,14 +2,18 @@
 
 use accounts::json;
 use axum::{
-    extract::{FromRequest, FromRequestParts, Request},
+    extract::{FromRequest, FromRequestParts, MatchedPath, RawPathParams, Request},
     http::request::Parts,
 };
 use model::{Code, Id, Paging, Problem, limits::REQUEST_BYTES};
 use serde::{Deserialize, de::DeserializeOwned};
+use serde_json::Value;
 use utoipa::IntoParams;
 
-use crate::http::{Refusal, Result, Room, read_body};
+use crate::{
+    Core,
+    http::{Refusal, Result, Room, read_body},
+};
 
 /// A JSON body, whatever its content type says.
 pub struct Body<T>(pub T);
@@ -59,15 +63,24 @@ pub type NoBody = Body<Nothing>;
 #[serde(deny_unknown_fields)]
 pub struct Nothing {}
 
-/// An id that is not even well formed is as missing as any other.
+/// An id that is not even well formed is as missing as any other. An external id stands for its id.
 pub struct Path<T>(pub T);
 
-impl<T: DeserializeOwned + Send, S: Send + Sync> FromRequestParts<S> for Path<T> {
+impl<T: DeserializeOwned + Send> FromRequestParts<Core> for Path<T> {
     type Rejection = Refusal;
 
-    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self> {
-        let path = axum::extract::Path::from_request_parts(parts, state).await;
-        Ok(Path(path.map_err(|_| Problem::new(Code::NotFound, "Nothing has the id that is in this path."))?.0))
+    async fn from_request_parts(parts: &mut Parts, core: &Core) -> Result<Self> {
+        let missing = || Problem::new(Code::NotFound, "Nothing has the id that is in this path.");
+        let given = RawPathParams::from_request_parts(parts, core).await.map_err(|_| missing())?;
+        let route: Vec<&str> = parts.extensions.get::<MatchedPath>().ok_or_else(missing)?.as_str().split('/').collect();
+        let collections: Vec<&str> =
+            route.windows(2).filter(|pair| pair[1].starts_with('{')).map(|pair| pair[0]).collect();
+        let mut values = Vec::new();
+        for (collection, (_, segment)) in collections.into_iter().zip(&given) {
+            values.push(Value::from(core.accounts.resolve_segment(collection, segment).await?));
+        }
+        let values = if values.len() == 1 { values.remove(0) } else { values.into() };
+        Ok(Path(serde_json::from_value(values).map_err(|_| missing())?))
     }
 }
 

@@ -25,7 +25,7 @@ const DOCS_POLICY: &str =
 #[openapi(
     info(
         title = "Spile",
-        description = "A platform key (`spk_…`) opens `/platform/v1`. An app's key (`mpk_test_…` or `mpk_live_…`) opens `/v1`."
+        description = "A platform key (`spk_…`) opens `/platform/v1`. An app's key (`mpk_test_…` or `mpk_live_…`) opens `/v1`, and so does a platform key with the headers `Spile-App` and `Spile-Environment`."
     ),
     components(schemas(Problem, model::DeliveryStatus, model::DeliveryKind))
 )]

@@ -4,7 +4,7 @@ use accounts::Operator;
 use anyhow::Result;
 use delivery::{Catalog, CatalogSource};
 
-use crate::settings::Settings;
+use crate::settings::{CATALOG, Settings};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -20,7 +20,9 @@ pub enum Command {
 
 impl Command {
     pub async fn run(self) -> Result<()> {
-        let Command::Import { source, settings } = self;
+        let Command::Import { source, mut settings } = self;
+        // The first catalogue must come before this one, or it would later overwrite it.
+        settings.set(&CATALOG, settings.given(&CATALOG).unwrap_or(CATALOG.default).to_owned());
         let operator = Operator::command_line();
         let count = super::with_accounts(&settings, async |accounts| {
             Catalog::new(accounts.clone()).import(&operator, &source).await

@@ -15,12 +15,12 @@ use std::{io::IsTerminal, process::ExitCode, sync::Arc};
 use accounts::{Accounts, Clock, SystemTime};
 use anyhow::Result;
 use clap::Parser;
-use tracing_subscriber::EnvFilter;
+use tracing_subscriber::{EnvFilter, filter::LevelFilter};
 
 use crate::{
     node::listen_address,
     settings::{self, Settings},
-    storage::Storage,
+    storage::{Storage, seed_catalog},
 };
 
 /// Takes a platform's events and delivers them, signed, to its partners.
@@ -37,7 +37,7 @@ pub enum Command {
     /// Manage the catalogue of event types
     #[command(subcommand)]
     Catalog(catalog::Command),
-    /// Help people into the console
+    /// Let people into the console, or out of it
     #[command(subcommand)]
     User(user::Command),
     /// Write a consistent copy of the SQLite database, beside a running server
@@ -87,6 +87,10 @@ async fn with_accounts<T>(settings: &Settings, work: impl AsyncFnOnce(&Accounts)
         eprintln!("Making a new database at {}", path.display());
     }
     let accounts = storage.open(settings, Clock::new(Arc::new(SystemTime)), listen_address(settings)?).await?;
+    // Otherwise the choice is left to the server's first start.
+    if settings.given(&settings::CATALOG).is_some() {
+        seed_catalog(&accounts, settings).await?;
+    }
     let result = work(&accounts).await;
     accounts.db.close().await;
     Ok(result?)
@@ -99,9 +103,16 @@ model::text_enum! {
     }
 }
 
+/// A lone word that is not a level would be taken for a module's name, and turn every log off.
+fn log_filter(text: &str) -> std::result::Result<EnvFilter, String> {
+    let is_whole = text.split(',').all(|part| part.contains('=') || part.trim().parse::<LevelFilter>().is_ok());
+    let filter = text.parse().ok().filter(|_| is_whole);
+    filter.ok_or(format!("expected a level such as info, or info,spile_delivery=debug, not {text:?}"))
+}
+
 /// Logs go to standard error, which leaves standard output to what a command prints for its user.
 fn start_logging(settings: &Settings) -> Result<()> {
-    let filter: EnvFilter = settings.required(&settings::LOG)?;
+    let filter = settings.read(&settings::LOG, log_filter)?.unwrap_or_default();
     let logs = tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr);
     match settings.required(&settings::LOG_FORMAT)? {
         LogFormat::Text => logs.with_ansi(std::io::stderr().is_terminal()).init(),

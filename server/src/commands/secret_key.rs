@@ -1,7 +1,9 @@
 //! `spile secret-key`.
 
+use std::time::UNIX_EPOCH;
+
 use accounts::SecretKey;
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use crate::{
     settings::{self, Settings},
@@ -30,7 +32,15 @@ impl Command {
         let files = storage.key_file().zip(storage.next_key_file());
         // The new key is on disk before the database needs it.
         let new = match &files {
-            Some((_, next)) if next.exists() => read_key(next)?,
+            Some((_, next)) if next.exists() => {
+                let waiting = read_key(next)?;
+                let is_the_same = given.is_none_or(|given| given.to_base64() == waiting.to_base64());
+                ensure!(
+                    is_the_same,
+                    "an earlier change was interrupted. Finish it first, by running this without {NEW_KEY}"
+                );
+                waiting
+            }
             Some((_, next)) => {
                 write_whole(next, &given.unwrap_or_else(SecretKey::generate).to_base64())?;
                 read_key(next)?
@@ -43,8 +53,14 @@ impl Command {
         println!("The database is under the new key. Endpoints re-encrypted now: {endpoints}.");
         match files {
             Some((file, next)) => {
+                let kept = file.with_added_extension(format!("until-{}", UNIX_EPOCH.elapsed()?.as_millis()));
+                write_whole(&kept, &old.to_base64())?;
                 std::fs::rename(next, &file)?;
-                println!("The new key is in {}. Earlier backups need the old one.", file.display());
+                println!(
+                    "The new key is in {}. Earlier backups need the old one, which is in {}.",
+                    file.display(),
+                    kept.display()
+                );
             }
             None => {
                 println!("Set {} to it on every node. Earlier backups need the old one.", settings::SECRET_KEY.name)

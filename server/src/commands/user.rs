@@ -16,6 +16,12 @@ pub enum Command {
     },
     /// Print a link that makes whoever follows it an operator
     OperatorLink(Settings),
+    /// Take an operator's rights away, and sign them out
+    RemoveOperator {
+        email: String,
+        #[command(flatten)]
+        settings: Settings,
+    },
 }
 
 impl Command {
@@ -30,6 +36,10 @@ impl Command {
                     eprintln!("{account}; good once, for an hour:");
                     println!("{url}");
                 }
+            }
+            Command::RemoveOperator { email, settings } => {
+                with_accounts(&settings, async |accounts| accounts.remove_operator(&operator, &email).await).await?;
+                println!("{email} is no longer an operator. The platform keys that they made still work.");
             }
             Command::OperatorLink(settings) => {
                 println!(

@@ -9,6 +9,8 @@ use axum::{
 
 pub const PREFIX: &str = concat!("/assets/", env!("ASSETS_HASH"));
 
+pub const FOR_EVER: &str = "public, max-age=31536000, immutable";
+
 struct Asset {
     name: &'static str,
     content_type: &'static str,
@@ -46,7 +48,7 @@ fn serve(asset: &Asset, request: &HeaderMap) -> impl IntoResponse + use<> {
     let brotli = accepted.split(',').any(|encoding| encoding.trim() == "br");
     let headers = [
         (header::CONTENT_TYPE, asset.content_type),
-        (header::CACHE_CONTROL, "public, max-age=31536000, immutable"),
+        (header::CACHE_CONTROL, FOR_EVER),
         (header::VARY, "accept-encoding"),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
     ];

@@ -5,7 +5,7 @@
 
 use crate::Core;
 use accounts::SessionStore;
-use app::{Posted, server::Visit};
+use app::{Brand, Posted, server::Visit};
 use axum::{
     Extension,
     body::to_bytes,
@@ -18,6 +18,7 @@ use model::{
     Problem,
     limits::{REQUEST_BYTES, URL_CHARS},
 };
+use std::sync::Arc;
 use tower_sessions::Session;
 use url::{Position, Url};
 
@@ -32,6 +33,7 @@ pub async fn call(
     State(core): State<Core>,
     session: Session,
     Extension(Client(client)): Extension<Client>,
+    Extension(brand): Extension<Arc<Brand>>,
     request: Request,
 ) -> Result<Response> {
     let (mut parts, body) = request.into_parts();
@@ -43,7 +45,7 @@ pub async fn call(
     let mut form = Vec::new();
     let answer = async {
         form = read_body(body, REQUEST_BYTES).await?.0;
-        let visit = Visit::new(core.clone(), session.clone(), client, None);
+        let visit = Visit::new(core.clone(), brand, session.clone(), client, None);
         let request = Request::from_parts(parts, form.clone().into());
         let response = leptos_axum::handle_server_fns_with_context(move || provide_context(visit.clone()), request)
             .await

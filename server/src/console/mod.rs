@@ -1,22 +1,25 @@
 //! Serves the console: its pages, its server functions and its assets.
 
 mod assets;
+mod brand;
 mod client;
 mod forms;
+mod theme;
 
 use crate::Core;
 use std::sync::Arc;
 
 use accounts::SessionStore;
-use app::server::Visit;
+use app::{Brand, server::Visit};
 use axum::{
     Extension, Router,
     extract::{Request, State},
     http::{HeaderMap, HeaderValue, Method, StatusCode, header},
     middleware::{map_request_with_state, map_response},
-    response::{IntoResponse, Response},
+    response::{IntoResponse, Redirect, Response},
     routing::post,
 };
+pub use brand::Branding;
 use client::Client;
 use ipnet::IpNet;
 use leptos::prelude::provide_context;
@@ -26,7 +29,7 @@ use tower_sessions::{Expiry, Session, SessionManagerLayer, cookie::SameSite};
 
 use crate::http::{Refusal, Result};
 
-pub fn router(core: &Core, trusted_proxies: Arc<[IpNet]>) -> Router {
+pub fn router(core: &Core, trusted_proxies: Arc<[IpNet]>, branding: Branding) -> Router {
     // It fails only if another node in this process has done it already.
     let _ = any_spawner::Executor::init_tokio();
     let public_url = &core.accounts.public_url;
@@ -44,9 +47,11 @@ pub fn router(core: &Core, trusted_proxies: Arc<[IpNet]>) -> Router {
         .layer(sessions)
         .layer(same_origin)
         .layer(map_request_with_state(trusted_proxies, client::identify))
+        .layer(Extension(branding.brand))
         .layer(map_response(private))
         .with_state(core.clone())
         .merge(assets::router())
+        .merge(branding.files)
 }
 
 fn wants_html(headers: &HeaderMap) -> bool {
@@ -60,6 +65,7 @@ async fn page(
     State(core): State<Core>,
     session: Session,
     Extension(Client(client)): Extension<Client>,
+    Extension(brand): Extension<Arc<Brand>>,
     request: Request,
 ) -> Result<Response> {
     let no_route = Refusal(Problem::not_found("route"));
@@ -69,7 +75,12 @@ async fn page(
     }
     let for_browser = wants_html(request.headers());
     let posted = forms::take_result(&core, &session, request.uri().path()).await;
-    let visit = Visit::new(core, session, client, posted);
+    let visit = Visit::new(core, brand, session, client, posted);
+    if let Some(elsewhere) =
+        visit.by_external_id(request.uri().path_and_query().map_or("/", |url| url.as_str())).await?
+    {
+        return Ok(Redirect::to(&elsewhere).into_response());
+    }
     let render = leptos_axum::render_app_async_with_context(
         move || provide_context(visit.clone()),
         || app::document(assets::PREFIX),

@@ -19,13 +19,13 @@ use crate::{api, console, printers};
 
 const READINESS_TIMEOUT: Duration = Duration::from_secs(2);
 
-pub fn router(core: &Core, trusted_proxies: Vec<ipnet::IpNet>) -> Router {
+pub fn router(core: &Core, trusted_proxies: Vec<ipnet::IpNet>, branding: console::Branding) -> Router {
     api::router()
         .merge(printers::router())
         .route("/healthz", get(async || "ok\n"))
         .route("/readyz", get(ready))
         .with_state(core.clone())
-        .merge(console::router(core, trusted_proxies.into()))
+        .merge(console::router(core, trusted_proxies.into(), branding))
         .method_not_allowed_fallback(async || {
             Refusal(Problem::new(Code::MethodNotAllowed, "This route does not take this method."))
         })

@@ -13,8 +13,8 @@ use tracing::Instrument;
 
 const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 const LONGEST_ID: usize = 64;
-/// What follows these in a path is a secret.
-const BEFORE_A_TOKEN: [&str; 2] = ["/links/", "/printers/"];
+/// What follows these in a path is a secret, or an address.
+const BEFORE_A_TOKEN: [&str; 3] = ["/links/", "/printers/", "/members/"];
 
 /// A proxy's id is kept, if it can do no harm in a log.
 fn id_of(request: &Request) -> HeaderValue {

@@ -58,6 +58,7 @@ async fn a_bad_type_is_refused_by_field(mut world: World) {
         ("new.type", json!({}), "description", "REQUIRED"),
         ("new..type", json!({"description": "New"}), "type", "INVALID"),
         ("webhook.test", json!({"description": "New"}), "type", "INVALID"),
+        ("order.paid", json!({"schema": false}), "schema", "INVALID"),
         ("order.paid", json!({"schema": {"type": "thing"}}), "schema", "INVALID"),
         ("order.paid", json!({"schema": {"$ref": "#/nowhere"}}), "schema", "INVALID"),
         ("order.paid", json!({"sample": {}}), "sample.order_id", "REQUIRED"),

@@ -9,6 +9,8 @@ use crate::harness::*;
 on_both_databases!(
     a_platform_key_is_printed_alone_before_or_beside_a_server,
     a_key_that_does_not_match_the_database_stops_start_up,
+    making_a_key_first_leaves_the_catalogue_to_the_server,
+    a_removed_operator_is_signed_out,
 );
 only_on!(
     Sqlite: a_second_server_on_one_file_is_refused,
@@ -62,6 +64,10 @@ async fn a_bad_setting_stops_start_up_with_its_name(mut world: World) {
         ("--retention", "29d", "SPILE_RETENTION: expected at least 30d"),
         ("--egress-proxy", "proxy:3128", "SPILE_EGRESS_PROXY: expected a URL"),
         ("--trusted-proxies", "all", "SPILE_TRUSTED_PROXIES: expected CIDR"),
+        ("--login-url", "/login", "SPILE_LOGIN_URL: expected a URL"),
+        ("--brand-color", "red;}", "SPILE_BRAND_COLOR: expected a colour"),
+        ("--brand-logo", "absent.png", "SPILE_BRAND_LOGO: cannot read"),
+        ("--log", "verbose", "SPILE_LOG: expected a level"),
         ("--log-format", "xml", "SPILE_LOG_FORMAT: "),
     ] {
         world.spile(&["serve", flag, value]).await.failed_saying(words);
@@ -86,4 +92,20 @@ async fn the_data_folder_is_private_and_holds_no_secret_in_the_clear(mut world: 
     for secret in [&platform.key, &partner.key, &endpoint.secret] {
         assert!(!stored.contains(secret));
     }
+}
+
+async fn making_a_key_first_leaves_the_catalogue_to_the_server(mut world: World) {
+    let platform = world.platform_key_from_command().await;
+    world.set(&settings::CATALOG, "none");
+    world.restart().await;
+    assert!(platform.list("/event_types").await.is_empty());
+}
+
+async fn a_removed_operator_is_signed_out(mut world: World) {
+    world.start().await;
+    let (leaver, stayer) = (world.operator("a@example.com").await, world.operator("b@example.com").await);
+    world.spile(&["user", "remove-operator", "A@example.com"]).await.printed();
+    assert!(!leaver.is_signed_in().await && stayer.is_signed_in().await);
+    leaver.sign_in("a@example.com", PASSWORD).await.refused(401, "UNAUTHORIZED");
+    world.spile(&["user", "remove-operator", "a@example.com"]).await.failed_saying("no such operator");
 }

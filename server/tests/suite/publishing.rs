@@ -48,7 +48,7 @@ async fn a_bad_event_is_refused_by_field_and_stores_nothing(mut world: World) {
         ("data", json!({"order_id": 7}), "data.order_id", "SCHEMA_MISMATCH"),
         ("environment", json!("staging"), "environment", "INVALID"),
         ("environment", json!(null), "environment", "REQUIRED"),
-        ("app_id", json!("app_1"), "app_id", "INVALID"),
+        ("app_id", json!(["app_1"]), "app_id", "INVALID"),
         ("enviroment", json!("test"), "enviroment", "UNKNOWN_FIELD"),
         ("idempotency_key", json!("a\0b"), "idempotency_key", "INVALID"),
     ] {

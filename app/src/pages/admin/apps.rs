@@ -1,6 +1,6 @@
 //! Every app: its scopes, and its suspension.
 
-use model::{App, AppId, AppStatus, Names, Organization, OrganizationId, Page, scope};
+use model::{App, AppId, AppStatus, Environment, Names, Organization, OrganizationId, Page, Workspace, scope};
 
 use crate::prelude::*;
 
@@ -18,7 +18,7 @@ async fn load_all_apps(params: Params) -> Answer<Page<(App, String)>> {
 async fn load_app(params: Params) -> Answer<(App, Names)> {
     let visit = visit();
     let app = visit.accounts.app(&visit.operator().await?, params.id("id")?).await?;
-    Ok((app, visit.catalog.known_scopes().await?))
+    Ok((app, visit.catalog.offered_scopes().await?))
 }
 
 #[server(prefix = "/console", endpoint = "create_app")]
@@ -29,7 +29,13 @@ async fn create_app(
     #[server(default)] listed: bool,
 ) -> Answer<Done> {
     let visit = visit();
-    let new = accounts::NewApp { organization_id: organization, name, scopes: ticked(&scopes), listed };
+    let new = accounts::NewApp {
+        organization_id: model::Reference::new(organization),
+        external_id: None,
+        name,
+        scopes: ticked(&scopes),
+        listed,
+    };
     visit.accounts.create_app(&visit.operator().await?, new, &visit.catalog.known_scopes().await?).await?;
     Ok(Done {
         goto: Some("/admin/apps".into()),
@@ -102,16 +108,17 @@ fn row((app, organization): (App, String)) -> AnyView {
     };
     view! {
         <tr>
-            <td class="lead"><strong>{app.name.clone()}</strong><p class="soft">{organization}</p>{id_chip(app.id)}</td>
+            <td class="lead"><strong>{app.name.clone()}</strong><p class="soft">{organization}</p>{id_chip(app.id)}{super::external_id(app.external_id.clone())}</td>
             <td>{status}</td>
             <td><div class="tags">{app.scopes.iter().map(tag).collect_view()}</div></td>
-            <td class="row-actions"><div class="actions end">{button("edit", "Edit")}{switch}</div></td>
+            <td class="row-actions"><div class="actions end"><a class="button small" href=paths::endpoints(Workspace { app_id: app.id, environment: Environment::Live })>"Open"</a>{button("edit", "Edit")}{switch}</div></td>
         </tr>
     }
     .into_any()
 }
 
 fn app_fields(name: String, held: Names, known: Names, listed: bool) -> AnyView {
+    let can_be_listed = listed || known.has(scope::ORDERS_WRITE);
     let offered = known
         .iter()
         .chain(held.iter())
@@ -122,7 +129,7 @@ fn app_fields(name: String, held: Names, known: Names, listed: bool) -> AnyView 
     view! {
         <Input name="name" label="Name" value=name />
         {check_list("scopes[]", "Scopes", offered, held)}
-        {check_box("listed", "Merchants can choose this app by name", listed)}
+        {can_be_listed.then(|| check_box("listed", "Merchants can choose this app by name", listed))}
     }
     .into_any()
 }

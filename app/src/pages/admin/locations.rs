@@ -19,7 +19,12 @@ async fn create_location(organization: OrganizationId, name: String, environment
     visit
         .create_location(
             &visit.operator().await?,
-            orders::NewLocation { organization_id: organization, name, environment },
+            orders::NewLocation {
+                organization_id: model::Reference::new(organization),
+                external_id: None,
+                name,
+                environment,
+            },
         )
         .await?;
     Ok(Done {

@@ -86,3 +86,7 @@ fn name_search() -> AnyView {
     }
     .into_any()
 }
+
+fn external_id(id: Option<String>) -> Option<AnyView> {
+    id.map(|id| view! { <p class="soft">"Your id: " <code>{id}</code></p> }.into_any())
+}

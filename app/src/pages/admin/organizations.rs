@@ -4,13 +4,12 @@ use model::{Organization, OrganizationId, Page, Role};
 
 use crate::{pages::members, prelude::*};
 
+/// With whether they can be merchants.
 #[server(prefix = "/console", endpoint = "load_organizations", input = Json)]
-async fn load_organizations(params: Params) -> Answer<Page<Organization>> {
-    let visit = visit();
-    Ok(visit
-        .accounts
-        .organizations(&visit.operator().await?, params.get("q").unwrap_or_default(), params.paging()?)
-        .await?)
+async fn load_organizations(params: Params) -> Answer<(Page<Organization>, bool)> {
+    let (visit, name) = (visit(), params.get("q").unwrap_or_default());
+    let page = visit.accounts.organizations(&visit.operator().await?, name, params.paging()?).await?;
+    Ok((page, visit.catalog.has_orders().await?))
 }
 
 /// The organization that a dialog is about, with the scopes that an app can hold.
@@ -18,13 +17,13 @@ async fn load_organizations(params: Params) -> Answer<Page<Organization>> {
 async fn load_organization(params: Params) -> Answer<(Organization, model::Names)> {
     let visit = visit();
     let organization = visit.accounts.organization(&visit.operator().await?, params.id("id")?).await?;
-    Ok((organization, visit.catalog.known_scopes().await?))
+    Ok((organization, visit.catalog.offered_scopes().await?))
 }
 
 #[server(prefix = "/console", endpoint = "create_organization")]
 async fn create_organization(name: String) -> Answer<Done> {
     let visit = visit();
-    visit.accounts.create_organization(&visit.operator().await?, &name).await?;
+    visit.accounts.create_organization(&visit.operator().await?, accounts::NewOrganization::named(&name)).await?;
     Ok(Done::saying("Organization created", "Next, give it an app and invite its owner."))
 }
 
@@ -35,10 +34,7 @@ async fn invite_to_organization(
     role: Role,
 ) -> Answer<Done<OneTimeSecret>> {
     let (visit, invitee) = (visit(), accounts::Invitee { email, role });
-    let link = visit
-        .accounts
-        .create_link(&visit.operator().await?, model::LinkKind::Invitation, organization, invitee)
-        .await?;
+    let link = visit.accounts.create_invitation(&visit.operator().await?, organization, invitee).await?;
     Ok(Done::showing(members::reveal_invitation(link.url)))
 }
 
@@ -65,25 +61,29 @@ pub fn Organizations() -> impl IntoView {
     view! { {load(&["q", "cursor"], load_organizations).show(page)} {dialogs(open)} }
 }
 
-fn page(page: Page<Organization>) -> AnyView {
+fn page((page, has_orders): (Page<Organization>, bool)) -> AnyView {
     let next = next_after(&page, |organization| organization.id);
     let list = if page.rows.is_empty() {
-        view! { <Empty icon=icons::PEOPLE title="No organizations to show" text="An organization is a partner or a merchant. Create one here, or through the platform API." /> }.into_any()
+        view! { <Empty icon=icons::PEOPLE title="No organizations to show" text="An organization has members, and owns apps. Create one here, or through the platform API." /> }.into_any()
     } else {
-        table("Organizations", &["Organization", "Created", "_Actions"], page.rows.into_iter().map(row))
+        table(
+            "Organizations",
+            &["Organization", "Created", "_Actions"],
+            page.rows.into_iter().map(|organization| row(organization, has_orders)),
+        )
     };
     let create = opener(&Here::now().dialog("create", ""), submit("Create organization", Look::Primary, &None));
-    view! { <Heading title="Organizations" about="Partners and merchants.">{create}</Heading> {super::name_search()} {list} {pager(next)} }.into_any()
+    view! { <Heading title="Organizations" about=if has_orders { "Partners and merchants." } else { "Your customers and partners." }>{create}</Heading> {super::name_search()} {list} {pager(next)} }.into_any()
 }
 
-fn row(organization: Organization) -> AnyView {
+fn row(organization: Organization, has_orders: bool) -> AnyView {
     let id = organization.id;
     let button = |dialog, label| opener(&Here::now().dialog(dialog, id), submit(label, Look::Small, &None));
     view! {
         <tr>
-            <td class="lead"><a href=format!("/admin/apps?organization={id}")>{organization.name}</a><div>{id_chip(id)}</div></td>
+            <td class="lead"><a href=format!("/admin/apps?organization={id}")>{organization.name}</a><div>{id_chip(id)}</div>{super::external_id(organization.external_id)}</td>
             <td class="soft">{ago(organization.created_at)}</td>
-            <td class="row-actions"><div class="actions end">{button("app", "Create app")}{button("location", "Create location")}{button("invite", "Invite member")}</div></td>
+            <td class="row-actions"><div class="actions end">{button("app", "Create app")}{has_orders.then(|| button("location", "Create location"))}{button("invite", "Invite member")}</div></td>
         </tr>
     }
     .into_any()

@@ -48,6 +48,7 @@ pub async fn create_endpoint(
 ) -> Answer<Done<OneTimeSecret>> {
     let visit = visit();
     let new = delivery::NewEndpoint {
+        signing_secret: None,
         notification_url,
         event_types: ticked(&event_types),
         profile,
@@ -142,7 +143,7 @@ pub async fn rotate_secret(workspace: Workspace, id: EndpointId) -> Answer<Done<
         title: "Secret rotated".into(),
         text: "Copy the new secret now. It is shown only this once. The old one signs too for 24 hours.".into(),
         label: "Signing secret".into(),
-        secret: visit.rotate_secret(&visit.access(workspace).await?, id).await?.signing_secret,
+        secret: visit.rotate_secret(&visit.access(workspace).await?, id, None).await?.signing_secret,
         beside: Vec::new(),
     }))
 }

@@ -87,7 +87,7 @@ fn page(GuidePage { guide, language, verifier, types }: GuidePage) -> AnyView {
             ),
         ),
         ("Late orders", types.iter().any(|known| known.name == model::event_type::ORDER_NOTIFICATION).then(|| "Retries and replays of order.notification outlast the time to decide. Read the order before you act on a late one.".into_any())),
-        ("Order", Some("Not promised. Where it matters, read the resource's present state before you act.".into_any())),
+        ("Sequence", Some("Not promised. Where it matters, read the resource's present state before you act.".into_any())),
     ]);
     let row = |known: TypeSummary| {
         view! { <tr><td class="what"><code>{known.name}</code></td><td class="wide-text">{known.description}</td><td>{known.scope.map(tag)}</td></tr> }.into_any()

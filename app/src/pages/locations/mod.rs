@@ -52,7 +52,7 @@ fn row((location, organization): (Location, String)) -> AnyView {
             <td class="lead"><a href=settings.clone()>{location.name}</a><p class="soft">{organization}</p></td>
             <td>{location_badge(location.status)}</td>
             <td>{tag(location.environment.label())}</td>
-            <td class="soft">{if location.connected_app_id.is_some() { "An app takes them" } else { "No app takes them" }}</td>
+            <td class="soft">{if location.connected_app_id.is_some() { "An app takes its orders" } else { "No app takes its orders" }}</td>
             <td class="row-actions"><a class="button small" href=settings>"Location settings"</a></td>
         </tr>
     }

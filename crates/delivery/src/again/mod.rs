@@ -87,6 +87,14 @@ impl Webhooks {
             let current = routing::targets(self.db.conn(), vec![job.target.endpoint.id]).await.ok()?.pop()?;
             stopped = (current.epoch() != job.target.epoch()).then(|| current.stopped_since(job.target.epoch()));
             job.target = current;
+            // Erasing its event ends it too.
+            let key = job.key();
+            let pending = self.db.query(
+                "SELECT 1 FROM deliveries WHERE event_id = $1 AND endpoint_id = $2 AND id = $3 AND status = 'pending'",
+            );
+            if !pending.bind(key.event_id).bind(key.endpoint_id).bind(key.id).exists().await.ok()? {
+                return Some(Report { error_code: Some(model::ErrorCode::DataErased), ..Report::default() });
+            }
         }
         let report = match stopped {
             None => self.attempt(&job).await,

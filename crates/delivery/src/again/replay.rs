@@ -71,8 +71,11 @@ impl Webhooks {
     pub(super) async fn begin_replay(&self, access: &Access, id: EventId) -> Result<(Tx, Event, Vec<ReplayTarget>)> {
         access.require(Right::CHANGE)?;
         let mut tx = self.db.begin().await?;
-        let event = self.visible_event(tx.conn(), access, id).await?;
         tx.query("SELECT 1 FROM events WHERE id = $1 /*pg FOR UPDATE*/").bind(id).exists().await?;
+        let event = self.visible_event(tx.conn(), access, id).await?;
+        if event.is_erased() {
+            return Err(crate::ledger::erased().into());
+        }
         let targets = replay_targets(tx.conn(), &event, self.clock.now()).await?;
         Ok((tx, event, targets))
     }

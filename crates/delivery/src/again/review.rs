@@ -48,6 +48,7 @@ impl Webhooks {
         let event = self.visible_event(self.db.conn(), access, id).await?;
         let targets = replay_targets(self.db.conn(), &event, self.clock.now()).await?;
         let confirmation = match refusal(&targets) {
+            _ if event.is_erased() => Err(crate::ledger::erased().message),
             Some(why) => Err(why),
             None => {
                 let token: Token = (random_token(""), self.clock.now().millis(), digest(&targets)?);

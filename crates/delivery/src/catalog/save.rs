@@ -2,7 +2,11 @@
 
 use accounts::{Operator, Result, json::present, text};
 use db::Tx;
-use model::{Action, Problem, TEST_EVENT_TYPE, limits, scope};
+use model::{
+    Action, Problem, TEST_EVENT_TYPE,
+    event_type::{ENDPOINT_FAILING, ENDPOINT_RECOVERED, ENDPOINT_STOPPED},
+    limits, scope,
+};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use utoipa::ToSchema;
@@ -17,7 +21,9 @@ pub struct EventTypeChange {
     /// The type's name. A file of types needs it; the API takes it from the path.
     #[serde(rename = "type")]
     pub name: Option<String>,
-    /// A type as the API answers it can be given back, with these two.
+    /// A type as the API answers it can be given back, with these three.
+    #[schema(ignore)]
+    pub archived: Option<bool>,
     #[serde(default)]
     #[schema(ignore)]
     pub object: Option<super::EventTypeObject>,
@@ -51,6 +57,9 @@ impl EventTypeChange {
         if scope.as_deref().is_some_and(|scope| !is_name(scope)) {
             return Err(Problem::invalid("scope", NAME_FORM));
         }
+        if scope.as_deref() == Some(scope::OPERATOR_EVENTS) {
+            return Err(Problem::invalid("scope", "This scope is kept for the built-in types."));
+        }
         let scope = import::fixed_scope(name).unwrap_or(scope);
 
         let json = |given: Option<Box<RawValue>>| given.map(|json| json.get().to_owned());
@@ -60,7 +69,14 @@ impl EventTypeChange {
             check_data("sample", sample.as_bytes())?;
             compiled.check("sample", sample.as_bytes())?;
         }
-        Ok(StoredType { name: name.to_owned(), description, scope, schema, sample })
+        Ok(StoredType {
+            name: name.to_owned(),
+            description,
+            scope,
+            schema,
+            sample,
+            archived: self.archived.unwrap_or(false),
+        })
     }
 }
 
@@ -70,10 +86,19 @@ impl Catalog {
             return Err(Problem::invalid("type", "This differs from the type in the path.").into());
         }
         let mut tx = self.accounts.db.begin().await?;
-        let saved = save_type(&mut tx, name, change).await?;
-        self.accounts.audit(&mut tx, operator.into(), Action::EventTypeSaved, saved.name.clone()).await?;
-        tx.commit().await?;
+        let (saved, is_changed) = save_type(&mut tx, name, change).await?;
+        if is_changed {
+            let action = if saved.archived { Action::EventTypeArchived } else { Action::EventTypeSaved };
+            self.accounts.audit(&mut tx, operator.into(), action, saved.name.clone()).await?;
+            tx.commit().await?;
+        }
         saved.read()
+    }
+
+    /// Saving the type again brings it back.
+    pub async fn archive(&self, operator: &Operator, name: &str) -> Result<EventType> {
+        self.event_type(operator, name.trim()).await?;
+        self.save(operator, name, EventTypeChange { archived: Some(true), ..EventTypeChange::default() }).await
     }
 }
 
@@ -88,29 +113,35 @@ async fn family_scope(tx: &mut Tx, name: &str) -> Result<Option<String>> {
     Ok(tx.query(sql).bind(family).bind(scope).column().await?.pop())
 }
 
-pub(super) async fn save_type(tx: &mut Tx, name: &str, mut change: EventTypeChange) -> Result<StoredType> {
+/// With whether that changed anything.
+pub(super) async fn save_type(tx: &mut Tx, name: &str, mut change: EventTypeChange) -> Result<(StoredType, bool)> {
     let name = name.trim();
     if !is_name(name) {
         return Err(Problem::invalid("type", NAME_FORM).into());
     }
-    if name == TEST_EVENT_TYPE {
+    if [TEST_EVENT_TYPE, ENDPOINT_FAILING, ENDPOINT_STOPPED, ENDPOINT_RECOVERED].contains(&name) {
         return Err(Problem::invalid("type", format!("{name} is built in, and cannot be changed.")).into());
     }
-    let stored = tx.query("SELECT * FROM event_types WHERE name = $1 /*pg FOR UPDATE*/").bind(name).optional().await?;
+    let stored: Option<StoredType> =
+        tx.query("SELECT * FROM event_types WHERE name = $1 /*pg FOR UPDATE*/").bind(name).optional().await?;
     if let (None, None) = (&stored, &change.scope) {
         change.scope = Some(family_scope(tx, name).await?);
     }
-    let saved = change.apply(name, stored)?;
-    let sql = "INSERT INTO event_types (name, description, scope, schema, sample) VALUES ($1, $2, $3, $4, $5)
+    let saved = change.apply(name, stored.clone())?;
+    if stored.as_ref() == Some(&saved) {
+        return Ok((saved, false));
+    }
+    let sql = "INSERT INTO event_types (name, description, scope, schema, sample, archived) VALUES ($1, $2, $3, $4, $5, $6)
                ON CONFLICT (name) DO UPDATE
-               SET description = $2, scope = $3, schema = $4, sample = $5, revision = event_types.revision + 1";
+               SET description = $2, scope = $3, schema = $4, sample = $5, archived = $6, revision = event_types.revision + 1";
     tx.query(sql)
         .bind(name)
         .bind(&saved.description)
         .bind(&saved.scope)
         .bind(&saved.schema)
         .bind(&saved.sample)
+        .bind(saved.archived)
         .run()
         .await?;
-    Ok(saved)
+    Ok((saved, true))
 }

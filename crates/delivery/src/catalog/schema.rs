@@ -22,6 +22,9 @@ pub(super) struct Compiled(RwLock<HashMap<String, Arc<Schema>>>);
 
 impl Schema {
     pub fn compile(text: Option<&str>, revision: i64) -> std::result::Result<Self, Problem> {
+        if text.is_some_and(|text| !text.starts_with('{')) {
+            return Err(Problem::invalid("schema", "Give a JSON Schema as an object."));
+        }
         let validator = text.map(::schema::Schema::compile).transpose();
         let validator = validator
             .map_err(|cause| Problem::invalid("schema", format!("This is not a usable JSON Schema: {cause}.")))?;

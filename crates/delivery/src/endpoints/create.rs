@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{Headers, Secrets, headers::checked_headers, input};
-use crate::{Core, profile};
+use crate::{Core, catalog::Archived, profile};
 
 #[derive(Default, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -23,6 +23,8 @@ pub struct NewEndpoint {
     pub headers: Option<Headers>,
     /// Deliveries a second.
     pub rate_limit: Option<i64>,
+    /// A secret that the receiver has already. By default, a new one.
+    pub signing_secret: Option<String>,
 }
 
 object_tag!(CreatedEndpointObject = "webhook_subscription.created");
@@ -67,7 +69,7 @@ impl Core {
             Origin::Url => (self.checked_url(&new.notification_url).await, None),
             Origin::Listener(key) => (Ok(format!("https://listen.invalid/{key}")), Some(key)),
         };
-        let catalog = self.catalog.scopes_by_type().await?;
+        let catalog = self.catalog.scopes_by_type(access.app.id, Archived::LeftOut).await?;
         let event_types = input::checked_types(&new.event_types, &Names::default(), &catalog, &access.app.scopes);
         let profile = new.profile.unwrap_or(self.settings.default_profile);
         let options = Problem::both(
@@ -76,12 +78,15 @@ impl Core {
         );
         let rest =
             Problem::both(Problem::both(event_types, input::checked_description(new.description.as_deref())), options);
-        let (url, ((event_types, description), (headers, rate_limit))) = Problem::both(url, rest)?;
-        let secrets = Secrets { current: profile::new_secret(profile), previous: None, headers };
+        let first = Problem::both(url, profile::given_or_new_secret(profile, new.signing_secret.as_deref()));
+        let ((url, current), ((event_types, description), (headers, rate_limit))) = Problem::both(first, rest)?;
+        let secrets = Secrets { current, previous: None, headers };
 
         let mut tx = self.db.begin().await?;
         // Creations take turns, so that the limit holds.
-        tx.query("SELECT 1 FROM apps WHERE id = $1 /*pg FOR NO KEY UPDATE*/").bind(access.app.id).exists().await?;
+        if !tx.query("SELECT 1 FROM apps WHERE id = $1 /*pg FOR NO KEY UPDATE*/").bind(access.app.id).exists().await? {
+            return Err(Problem::not_found("app").into());
+        }
         let count = tx.query("SELECT count(*) FROM endpoints WHERE app_id = $1 AND environment = $2 AND NOT deleted");
         let (count,): (i64,) = count.bind(access.app.id).bind(access.environment).one().await?;
         if count >= limits::ENDPOINTS as i64 {

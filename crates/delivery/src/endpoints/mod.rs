@@ -15,6 +15,7 @@ use model::{Endpoint, EndpointId, Id, Page, Paging, Problem, Right};
 
 pub(crate) use create::Origin;
 pub use create::{CreatedEndpoint, NewEndpoint};
+pub use delete::LAST_WRITES;
 pub use headers::Headers;
 pub use rotate::Rotation;
 pub(crate) use secrets::Secrets;

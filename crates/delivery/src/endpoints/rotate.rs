@@ -21,14 +21,18 @@ pub struct Rotation {
 }
 
 impl Core {
-    /// A second rotation drops the oldest secret.
-    pub async fn rotate_secret(&self, access: &Access, id: EndpointId) -> Result<Rotation> {
+    /// A second rotation drops the oldest secret. One to the secret that it has changes nothing, so a retry is safe.
+    pub async fn rotate_secret(&self, access: &Access, id: EndpointId, given: Option<&str>) -> Result<Rotation> {
         access.require(Right::CHANGE)?;
         let mut tx = self.db.begin().await?;
         let profile = self.own_endpoint(tx.conn(), access, id, LOCKED).await?.profile;
         let (mut secrets, previous_expires_at) =
             (self.load_secrets(&mut tx, id).await?, self.clock.now() + ROTATION_OVERLAP);
-        let old = std::mem::replace(&mut secrets.current, profile::new_secret(profile));
+        let old = std::mem::replace(&mut secrets.current, profile::given_or_new_secret(profile, given)?);
+        if old == secrets.current {
+            let previous_expires_at = secrets.previous_expires_at().unwrap_or(self.clock.now());
+            return Ok(Rotation { object: RotationObject::Tag, id, signing_secret: old, previous_expires_at });
+        }
         secrets.previous = Some((old, previous_expires_at.millis()));
         self.save_secrets(&mut tx, id, &secrets).await?;
         self.accounts.audit(&mut tx, access.into(), Action::SecretRotated, id.to_string()).await?;

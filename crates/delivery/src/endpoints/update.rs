@@ -62,7 +62,7 @@ impl Core {
             Some(url) if url.trim() != before.notification_url => self.checked_url(url).await.map(Some),
             _ => Ok(None),
         };
-        let catalog = self.catalog.scopes_by_type().await?;
+        let catalog = self.catalog.scopes_by_type(access.app.id, crate::catalog::Archived::LeftOut).await?;
         let checked_types = |given| input::checked_types(given, &before.event_types, &catalog, &access.app.scopes);
         let event_types = change.event_types.as_ref().map(checked_types).transpose();
         let description = input::checked_description(change.description.as_ref().and_then(Option::as_deref));

@@ -5,7 +5,7 @@ use std::time::Instant;
 use accounts::{Error, Operator, Result};
 use bytes::Bytes;
 use db::{Full, Tx, Writer};
-use model::{AppId, Code, Environment, FieldCode, LocationId, Problem, TEST_EVENT_TYPE, Workspace, limits};
+use model::{AppId, Code, Environment, FieldCode, LocationId, Problem, Reference, TEST_EVENT_TYPE, Workspace, limits};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use tokio::sync::oneshot;
@@ -35,20 +35,28 @@ pub struct NewEvent {
     #[schema(value_type = Object)]
     pub data: Box<RawValue>,
     /// Give this with `environment`, or give `location_id`.
-    pub app_id: Option<AppId>,
+    pub app_id: Option<Reference>,
     pub environment: Option<Environment>,
     /// Every app with a grant on the location gets the event, each under an id of its own.
-    pub location_id: Option<LocationId>,
+    pub location_id: Option<Reference>,
     /// Shares its key space with the `Idempotency-Key` header.
     pub idempotency_key: Option<String>,
 }
 
 impl NewEvent {
+    fn app(&self) -> Option<AppId> {
+        self.app_id.as_ref().map(Reference::id)
+    }
+
+    fn location(&self) -> Option<LocationId> {
+        self.location_id.as_ref().map(Reference::id)
+    }
+
     /// What makes two events the same for an idempotency key, but for `data`.
     fn heading(&self) -> String {
         let text = |part: Option<String>| part.unwrap_or_default();
-        let (app, environment) = (self.app_id.map(|id| id.to_string()), self.environment.map(|name| name.to_string()));
-        let location = self.location_id.map(|id| id.to_string());
+        let (app, environment) = (self.app().map(|id| id.to_string()), self.environment.map(|name| name.to_string()));
+        let location = self.location().map(|id| id.to_string());
         format!("{} {} {} {}", self.event_type.trim(), text(app), text(environment), text(location))
     }
 
@@ -64,7 +72,8 @@ impl NewEvent {
             MENU_SYNC_COMPLETED,
             MENU_SYNC_FAILED,
         ];
-        match (self.app_id, self.environment, self.location_id) {
+        match (self.app(), self.environment, self.location()) {
+            (Some(AppId::OPERATOR), ..) => Err(Problem::invalid("app_id", "This app gets only the built-in events.")),
             (Some(app_id), Some(environment), None) => Ok(Audience::App(Workspace { app_id, environment })),
             (None, None, Some(location)) if NARROW.contains(&self.event_type.trim()) => {
                 Ok(Audience::Location(location, Recipients::Connected))
@@ -125,7 +134,8 @@ impl Request {
 type Answer = std::result::Result<Vec<Published>, Problem>;
 
 impl Webhooks {
-    pub async fn publish(&self, _: &Operator, event: NewEvent, key: Option<&str>) -> Result<Vec<Published>> {
+    pub async fn publish(&self, _: &Operator, mut event: NewEvent, key: Option<&str>) -> Result<Vec<Published>> {
+        self.resolve_external_ids(std::slice::from_mut(&mut event)).await?;
         let key = key.map(|name| event.key(KEY_HEADER, name)).transpose()?;
         self.submit(Request { events: vec![self.draft(event)?], key, is_batch: false, deliveries: 0 }).await
     }
@@ -134,13 +144,14 @@ impl Webhooks {
     pub async fn publish_batch(
         &self,
         _: &Operator,
-        events: Vec<NewEvent>,
+        mut events: Vec<NewEvent>,
         key: Option<String>,
     ) -> Result<Vec<Published>> {
         if events.len() > limits::BATCH_EVENTS {
             let message = format!("A batch holds at most {} events.", limits::BATCH_EVENTS);
             return Err(Problem::field("events", FieldCode::TooLarge, message).into());
         }
+        self.resolve_external_ids(&mut events).await?;
         let core = self.clone();
         // Checking 16 MiB takes long enough to hold up other requests.
         let request = tokio::task::spawn_blocking(move || -> std::result::Result<Request, Problem> {
@@ -162,6 +173,15 @@ impl Webhooks {
             })
         });
         self.submit(request.await??).await
+    }
+
+    async fn resolve_external_ids(&self, events: &mut [NewEvent]) -> Result<()> {
+        self.accounts
+            .resolve_all::<AppId>(events.iter_mut().filter_map(|event| event.app_id.as_mut()).collect())
+            .await?;
+        self.accounts
+            .resolve_all::<LocationId>(events.iter_mut().filter_map(|event| event.location_id.as_mut()).collect())
+            .await
     }
 
     async fn submit(&self, mut request: Request) -> Result<Vec<Published>> {
@@ -204,7 +224,7 @@ impl Core {
         let schema = self.catalog.last_known_schema(&event_type);
         let passed = schema.filter(|schema| schema.check("data", &data).is_ok());
         let checked = passed.map_or(Checked::No, |schema| Checked::At(schema.revision));
-        Ok((Draft { event_type, to, data, checked }, key))
+        Ok((Draft { event_type, to, data, checked, order: None }, key))
     }
 }
 

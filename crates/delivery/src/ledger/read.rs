@@ -6,7 +6,7 @@ use model::{EventId, EventMetadata, Id, LocationId, Page, Paging, Problem, Right
 
 use crate::{
     Core, Event,
-    catalog::unknown_type,
+    catalog::{Archived, unknown_type},
     history::{Series, Span},
     routing,
     visibility::{Visibility, holds_scope, is_granted},
@@ -32,7 +32,7 @@ impl Core {
 
     /// The types whose events the app may see: all of them, or just `only`.
     pub(crate) async fn visible_types(&self, access: &Access, only: Option<&str>) -> Result<Vec<String>> {
-        let mut types = self.catalog.scopes_by_type().await?;
+        let mut types = self.catalog.scopes_by_type(access.app.id, Archived::Included).await?;
         if let Some(only) = only.map(str::trim) {
             types.retain(|(name, _)| name == only);
             if types.is_empty() {
@@ -90,7 +90,7 @@ impl Core {
     }
 }
 
-async fn find(conn: Conn<'_>, id: EventId) -> Result<Event> {
+pub(super) async fn find(conn: Conn<'_>, id: EventId) -> Result<Event> {
     let event = conn.query(["SELECT", Event::COLUMNS, "FROM events WHERE id = $1"]).bind(id).optional().await?;
     Ok(event.ok_or_else(|| Problem::not_found("event"))?)
 }

@@ -6,7 +6,8 @@ use accounts::Result;
 use bytes::Bytes;
 use db::{Input, Tx};
 use model::{
-    AppId, AppStatus, Code, DeliveryKind, Environment, EventId, EventObject, FieldCode, LocationId, Problem, Workspace,
+    AppId, AppStatus, Code, DeliveryKind, Environment, EventId, EventObject, FieldCode, Id, LocationId, OrderId,
+    Problem, Workspace,
 };
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -48,6 +49,7 @@ pub struct Draft {
     pub(super) to: Audience,
     pub(super) data: Bytes,
     pub(super) checked: Checked,
+    pub(super) order: Option<OrderId>,
 }
 
 impl Draft {
@@ -58,7 +60,13 @@ impl Draft {
             to,
             data: serde_json::to_vec(data)?.into(),
             checked: Checked::Exempt,
+            order: None,
         })
+    }
+
+    /// Erasing the order's customer erases this event's data too.
+    pub fn of_order(self, order: OrderId) -> Draft {
+        Draft { order: Some(order), ..self }
     }
 }
 
@@ -79,8 +87,15 @@ pub struct Recorder {
     /// Each one's environment and connected app.
     locations: HashMap<LocationId, (Environment, Option<AppId>)>,
     routes: HashMap<AppId, Arc<Route>>,
-    /// With whether each is routed: a suspended app's are only recorded.
-    events: Vec<(Arc<Event>, bool)>,
+    events: Vec<Entry>,
+}
+
+struct Entry {
+    event: Arc<Event>,
+    /// A suspended app's events are only recorded.
+    is_routed: bool,
+    /// Links the entries that an erasure must find together.
+    origin: Option<EventId>,
 }
 
 /// What is left to do once the transaction has committed.
@@ -91,6 +106,11 @@ pub struct Recorded {
 }
 
 impl Recorded {
+    pub async fn commit(self, tx: Tx) -> Result<()> {
+        // As a task, so that a caller who hangs up during the commit cannot keep the events from being sent.
+        Ok(tokio::spawn(async move { tx.commit().await.map(|()| self.dispatch()) }).await??)
+    }
+
     pub fn dispatch(self) {
         self.deliveries.webhooks.meters.events.inc_by(self.events);
         self.deliveries.dispatch();
@@ -110,7 +130,6 @@ impl Webhooks {
         types: Vec<&str>,
         audiences: Vec<Audience>,
     ) -> Result<Recorder> {
-        *self.last_event.lock() = Some(std::time::Instant::now());
         let (mut app_ids, mut location_ids) = (Vec::new(), Vec::new());
         for audience in audiences {
             match audience {
@@ -146,22 +165,18 @@ impl Webhooks {
         })
     }
 
-    pub async fn recorder_for(&self, tx: &mut Tx, drafts: Vec<&Draft>) -> Result<Recorder> {
-        self.recorder(
-            tx,
-            drafts.iter().map(|draft| &*draft.event_type).collect(),
-            drafts.iter().map(|draft| draft.to).collect(),
-        )
-        .await
-    }
-
     /// Records `drafts`, commits `tx`, and sends them on their way.
     pub async fn commit_with(&self, mut tx: Tx, drafts: &[Draft]) -> Result<()> {
-        let mut recorder = self.recorder_for(&mut tx, drafts.iter().collect()).await?;
+        self.record_all(&mut tx, drafts).await?.commit(tx).await
+    }
+
+    pub async fn record_all(&self, tx: &mut Tx, drafts: &[Draft]) -> Result<Recorded> {
+        let (types, audiences) = drafts.iter().map(|draft| (&*draft.event_type, draft.to)).unzip();
+        let mut recorder = self.recorder(tx, types, audiences).await?;
         for draft in drafts {
             recorder.add(draft)?;
         }
-        recorder.commit(tx).await
+        recorder.write(tx).await
     }
 }
 
@@ -172,16 +187,22 @@ fn missing(field: &str, noun: &str) -> Problem {
 impl Recorder {
     pub fn add(&mut self, draft: &Draft) -> std::result::Result<Vec<Published>, Problem> {
         let schema = self.schemas.get(&draft.event_type).ok_or_else(|| unknown_type("type", &draft.event_type))?;
+        if draft.checked != Checked::Exempt && self.visibility.types[&draft.event_type].archived {
+            let message = format!("{} has been archived. Save the type again to bring it back.", draft.event_type);
+            return Err(Problem::field("type", FieldCode::UnknownEventType, message));
+        }
         let (recipients, location_id) = self.recipients(draft)?;
         if ![Checked::Exempt, Checked::At(schema.revision)].contains(&draft.checked) {
             schema.check("data", &draft.data)?;
         }
         let mut published = Vec::with_capacity(recipients.len());
+        let (mut origin, is_shared) = (draft.order.map(|order| Id::from_bits(order.bits())), recipients.len() > 1);
         for workspace in recipients {
             let id = self.webhooks.clock.id();
+            origin = origin.or(is_shared.then_some(id));
             let event =
                 Event { id, workspace, location_id, event_type: draft.event_type.clone(), data: draft.data.clone() };
-            self.events.push((Arc::new(event), self.is_active(workspace.app_id)));
+            self.events.push(Entry { event: Arc::new(event), is_routed: self.is_active(workspace.app_id), origin });
             published.push(Published { object: EventObject::Tag, id, app_id: workspace.app_id });
         }
         Ok(published)
@@ -250,17 +271,20 @@ impl Recorder {
 
     pub async fn write(self, tx: &mut Tx) -> Result<Recorded> {
         let rows = Input::new(&self.events)
-            .column("id", |(event, _)| event.id)
-            .column("app_id", |(event, _)| event.workspace.app_id)
-            .column("environment", |(event, _)| event.workspace.environment)
-            .column("location_id", |(event, _)| event.location_id)
-            .column("event_type", |(event, _)| &event.event_type)
-            .column("routed", |(_, routed)| *routed)
-            .column("data", |(event, _)| &event.data[..]);
-        rows.insert(tx.conn(), "events", "").run().await?;
+            .column("id", |entry| entry.event.id)
+            .column("app_id", |entry| entry.event.workspace.app_id)
+            .column("environment", |entry| entry.event.workspace.environment)
+            .column("location_id", |entry| entry.event.location_id)
+            .column("event_type", |entry| &entry.event.event_type)
+            .column("routed", |entry| entry.is_routed)
+            .column("origin_id", |entry| entry.origin)
+            .column("data", |entry| &entry.event.data[..]);
+        if rows.insert(tx.conn(), "events", "").run().await? > 0 {
+            *self.webhooks.last_event.lock() = Some(std::time::Instant::now());
+        }
 
         let mut jobs = Vec::new();
-        for (event, _) in self.events.iter().filter(|(_, routed)| *routed) {
+        for Entry { event, .. } in self.events.iter().filter(|entry| entry.is_routed) {
             for target in self.subscribed(event.workspace, &event.event_type) {
                 jobs.push(Job::new(self.webhooks.clock.id(), DeliveryKind::Event, target.clone(), event.clone()));
             }
@@ -269,9 +293,6 @@ impl Recorder {
     }
 
     pub async fn commit(self, mut tx: Tx) -> Result<()> {
-        let recorded = self.write(&mut tx).await?;
-        // As a task, so that a caller who hangs up during the commit cannot keep the events from being sent.
-        tokio::spawn(async move { tx.commit().await.map(|()| recorded.dispatch()) }).await??;
-        Ok(())
+        self.write(&mut tx).await?.commit(tx).await
     }
 }

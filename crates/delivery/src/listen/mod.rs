@@ -5,7 +5,7 @@ mod relay;
 use std::time::Duration;
 
 use accounts::{Access, Result};
-use model::{Code, EndpointId, Environment, KeyId, Names, Problem, Profile, Right, Time};
+use model::{Channel, Code, EndpointId, Environment, KeyId, Names, Problem, Profile, Right, Time};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -31,7 +31,10 @@ pub struct Listen {
 
 /// It is given the secret again, and payloads, so it needs both scopes.
 fn listening_key(access: &Access) -> std::result::Result<KeyId, Problem> {
-    let key = access.actor().key_id.filter(|_| access.environment == Environment::Test);
+    let key = access
+        .actor()
+        .key_id
+        .filter(|_| access.environment == Environment::Test && access.actor().channel == Channel::AppKey);
     let key = key.ok_or_else(|| {
         Problem::new(
             Code::Forbidden,

@@ -150,7 +150,10 @@ impl Webhooks {
 
         let mut revoked = Vec::new();
         for Claimed { due, target, turn, slot } in claimed {
-            match events.get(&due.event_id).filter(|event| visibility.shows(&target.app.scopes, event)) {
+            match events
+                .get(&due.event_id)
+                .filter(|event| !event.is_erased() && visibility.shows(&target.app.scopes, event))
+            {
                 Some(event) => {
                     let job = Job::new(due.delivery_id, DeliveryKind::Event, target, event.clone());
                     self.send_claimed(Job { attempts: due.attempts, ..job }, turn, lease.clone(), slot);

@@ -8,7 +8,7 @@ use model::{EndpointId, EndpointStatus};
 
 use super::Outcome;
 use crate::{
-    Core,
+    Core, Draft,
     alerts::Alert,
     health::{Failure, Health},
     routing::EPOCH,
@@ -33,13 +33,17 @@ pub async fn lock_unhealthy(tx: &mut Tx, outcomes: &[Outcome]) -> Result<Vec<Wat
     ids.extend(
         outcomes.iter().filter(|outcome| outcome.counts_against_endpoint()).map(|outcome| outcome.key.endpoint_id),
     );
-    let sql =
-        ["SELECT *,", EPOCH, "AS current_epoch FROM endpoints WHERE id IN (?) ORDER BY id /*pg FOR NO KEY UPDATE*/"];
+    let sql = [
+        "SELECT *,",
+        EPOCH,
+        "AS current_epoch FROM endpoints WHERE id IN (?) AND NOT deleted ORDER BY id /*pg FOR NO KEY UPDATE*/",
+    ];
     Ok(tx.conn().among(sql, ids).all().await?)
 }
 
 impl Core {
-    pub(super) async fn judge(&self, tx: &mut Tx, watched: Vec<Watched>, outcomes: &[&Outcome]) -> Result<()> {
+    /// Answers the operator's events that are to be recorded.
+    pub(super) async fn judge(&self, tx: &mut Tx, watched: Vec<Watched>, outcomes: &[&Outcome]) -> Result<Vec<Draft>> {
         let mut watched: HashMap<EndpointId, Watched> =
             watched.into_iter().map(|endpoint| (endpoint.id, endpoint)).collect();
         let mut alerts = Vec::new();
@@ -70,13 +74,14 @@ impl Core {
             .column("exhausted", |endpoint| &endpoint.health.exhausted_events);
         let set = "first_failure_at = input.first, last_failure_at = input.last, exhausted_events = input.exhausted";
         rows.update(tx.conn(), "endpoints", set, "").run().await?;
+        let mut drafts = Vec::new();
         for (endpoint, alert) in alerts {
             if let Alert::Stopped(reason) = alert {
                 tracing::info!(%endpoint, %reason, "a health rule stopped an endpoint");
                 self.stop_endpoint(tx, endpoint, reason).await?;
             }
-            self.alert(tx, endpoint, alert).await?;
+            drafts.extend(self.alert(tx, endpoint, alert).await?);
         }
-        Ok(())
+        Ok(drafts)
     }
 }

@@ -11,7 +11,7 @@ use tokio::sync::oneshot;
 
 use super::{Job, Lease, judge::lock_unhealthy};
 use crate::{
-    Core, Webhooks,
+    Core, Recorded, Webhooks,
     history::{DeliveryKey, Ending, Tallies},
     routing::Target,
     sender::Report,
@@ -71,7 +71,7 @@ pub struct OutcomeWriter(pub Webhooks);
 
 impl Writer for OutcomeWriter {
     type Item = Outcome;
-    type Written = ();
+    type Written = Recorded;
     type Error = Error;
 
     const QUEUE_WEIGHT: u32 = 4096;
@@ -79,7 +79,7 @@ impl Writer for OutcomeWriter {
     const OUTLASTS_OUTAGES: bool = true;
     const GATHERING: Duration = Duration::from_millis(10);
 
-    async fn write(&self, tx: &mut Tx, outcomes: &[Outcome]) -> Result<()> {
+    async fn write(&self, tx: &mut Tx, outcomes: &[Outcome]) -> Result<Recorded> {
         let watched = lock_unhealthy(tx, outcomes).await?;
         let (held, mut recovered) = release(tx, outcomes).await?;
         let (held, lost): (Vec<&Outcome>, Vec<&Outcome>) =
@@ -88,12 +88,18 @@ impl Writer for OutcomeWriter {
         // After settling, so that a retry which this very batch scheduled is ended too.
         recovered.extend(self.supersede(tx, &held).await?);
         count_recovered(tx, recovered).await?;
-        attempts(&held).insert(tx.conn(), "attempts", "").run().await?;
+        attempts(&held)
+            .column("response_excerpt", |outcome| outcome.report.response_excerpt.as_deref().map(str::as_bytes))
+            .insert(tx.conn(), "attempts", "")
+            .run()
+            .await?;
         keep_lost_attempts(tx, &lost).await?;
-        self.0.judge(tx, watched, &held).await
+        let alerts = self.0.judge(tx, watched, &held).await?;
+        self.0.record_all(tx, &alerts).await
     }
 
-    fn committed(&self, outcomes: Vec<Outcome>, (): ()) {
+    fn committed(&self, outcomes: Vec<Outcome>, alerts: Recorded) {
+        alerts.dispatch();
         for outcome in outcomes {
             if let Some(retry_at) = outcome.retry_at {
                 self.0.expect(outcome.key.endpoint_id, outcome.target.app.id, retry_at);
@@ -192,10 +198,10 @@ fn attempts<'r>(outcomes: &'r [&'r Outcome]) -> Input<'r, &'r Outcome> {
         .column("response_status", |outcome| outcome.report.response_status)
         .column("response_time_ms", |outcome| outcome.report.response_time_ms)
         .column("error_code", |outcome| outcome.report.error_code)
-        .column("response_excerpt", |outcome| outcome.report.response_excerpt.as_deref().map(str::as_bytes))
 }
 
-/// An attempt that was made is history even if its lease was lost, unless its delivery is gone.
+/// An attempt that was made is history even if its lease was lost, unless its delivery is gone. Its
+/// excerpt is not kept, because erasing an event is one way to lose a lease.
 async fn keep_lost_attempts(tx: &mut Tx, lost: &[&Outcome]) -> Result<()> {
     let rows = DeliveryKey::input(lost, |outcome| outcome.key);
     let existing: Vec<DeliveryId> = rows.select(tx.conn(), "deliveries", "deliveries.id").column().await?;

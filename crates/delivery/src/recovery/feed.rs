@@ -11,19 +11,22 @@ use std::{
 use accounts::Result;
 use db::{Input, Sql, Tx};
 use model::{
-    DeliveryId, DeliveryKind, DeliveryStatus, EndpointId, EventId, Id, LocationId, RecoveryId, RecoveryStatus, Time,
+    AppId, DeliveryId, DeliveryKind, DeliveryStatus, EndpointId, EventId, Id, LocationId, RecoveryId, RecoveryStatus,
+    Time,
 };
 
 use super::missing::Wanted;
 use crate::{
     Core,
+    catalog::Archived,
+    giving_way::{SMALL_STEP, STEP_REST},
     history::{DeliveryKey, Span, Tallies},
     queue::{Entry, weight},
     routing::{self, Target},
     visibility::needed_grant,
 };
 
-const SHORTEST_STRETCH: i64 = 16;
+const SHORTEST_STRETCH: i64 = SMALL_STEP;
 /// How long it waits when no endpoint had room for more.
 const IDLE_REST: Duration = Duration::from_millis(15);
 
@@ -35,9 +38,7 @@ struct Gait {
 }
 
 const ALONE: Gait = Gait { longest_stretch: 512, rest: Duration::ZERO };
-const BESIDE_NEW_EVENTS: Gait = Gait { longest_stretch: SHORTEST_STRETCH, rest: Duration::from_millis(3) };
-/// How long after a new event it goes on giving way.
-const GIVING_WAY: Duration = Duration::from_millis(250);
+const BESIDE_NEW_EVENTS: Gait = Gait { longest_stretch: SMALL_STEP, rest: STEP_REST };
 
 #[derive(sqlx::FromRow)]
 struct Running {
@@ -58,6 +59,7 @@ pub(super) struct Standing {
     event_type: String,
     location_id: Option<LocationId>,
     bytes: i64,
+    erased: bool,
     pub best: Option<DeliveryStatus>,
     /// Its latest failure there that has not been redelivered.
     pub failure: Option<DeliveryId>,
@@ -65,25 +67,24 @@ pub(super) struct Standing {
     lease: Option<i64>,
 }
 
+/// Leaves out an event whose data has been erased.
 pub(super) async fn standings(tx: &mut Tx, endpoint: EndpointId, events: &[EventId]) -> Result<Vec<Standing>> {
     if !tx.conn().is_sqlite() {
-        // Retention waits for this, and then finds what has been queued.
+        // Retention and erasure wait for this, and then find what has been queued.
         tx.conn()
             .among("SELECT 1 FROM events WHERE id IN (?) ORDER BY id FOR KEY SHARE", events.iter().copied())
             .run()
             .await?;
     }
-    let columns = "events.id, event_type, location_id, CAST(length(data) AS BIGINT) AS bytes,
+    let columns = "events.id, event_type, location_id, CAST(length(data) AS BIGINT) AS bytes, erased,
         (SELECT max(status) FROM deliveries WHERE event_id = input.id AND endpoint_id = input.endpoint) AS best,
         (SELECT id FROM deliveries WHERE event_id = input.id AND endpoint_id = input.endpoint AND status = 'failed'
              AND redelivered_as IS NULL ORDER BY id DESC LIMIT 1) AS failure,
         (SELECT lease FROM queue WHERE event_id = input.id AND endpoint_id = input.endpoint) AS lease";
-    Ok(Input::new(events)
-        .key("id", |id| *id)
-        .column("endpoint", |_| endpoint)
-        .select(tx.conn(), "events", columns)
-        .all()
-        .await?)
+    let rows = Input::new(events).key("id", |id| *id).column("endpoint", |_| endpoint);
+    let mut standings: Vec<Standing> = rows.select(tx.conn(), "events", columns).all().await?;
+    standings.retain(|event| !event.erased);
+    Ok(standings)
 }
 
 impl Core {
@@ -121,16 +122,15 @@ impl Core {
 
     /// Takes each running recovery a step on. Answers whether any is still looking for events.
     pub(crate) async fn feed_recoveries(&self) -> Result<bool> {
-        let sql =
-            "SELECT id, endpoint_id, cursor < until, EXISTS (SELECT 1 FROM queue WHERE recovery_id = recoveries.id)
+        let sql = "SELECT id, endpoint_id, (SELECT app_id FROM endpoints WHERE id = endpoint_id), cursor < until,
+                   EXISTS (SELECT 1 FROM queue WHERE recovery_id = recoveries.id)
                    FROM recoveries WHERE status = 'running' ORDER BY id";
-        let running: Vec<(RecoveryId, EndpointId, bool, bool)> = self.db.query(sql).all().await?;
-        let is_busy = self.last_event.lock().is_some_and(|last| last.elapsed() < GIVING_WAY);
-        let gait = if is_busy { BESIDE_NEW_EVENTS } else { ALONE };
+        let running: Vec<(RecoveryId, EndpointId, AppId, bool, bool)> = self.db.query(sql).all().await?;
+        let gait = if self.events_are_arriving() { BESIDE_NEW_EVENTS } else { ALONE };
         let (mut looking, mut moved) = (false, false);
-        for (id, endpoint, is_looking, has_queued) in running {
+        for (id, endpoint, app, is_looking, has_queued) in running {
             if is_looking || !has_queued {
-                moved |= self.step(id, endpoint, gait).await?;
+                moved |= self.step(id, endpoint, app, gait).await?;
             }
             looking |= is_looking;
         }
@@ -141,8 +141,8 @@ impl Core {
     }
 
     /// Answers whether its cursor moved.
-    async fn step(&self, id: RecoveryId, endpoint: EndpointId, gait: Gait) -> Result<bool> {
-        let catalog = self.catalog.scopes_by_type().await?;
+    async fn step(&self, id: RecoveryId, endpoint: EndpointId, app: AppId, gait: Gait) -> Result<bool> {
+        let catalog = self.catalog.scopes_by_type(app, Archived::Included).await?;
         let mut tx = self.db.begin().await?;
         // Whoever queues for an endpoint by hand locks it, so nothing is queued twice.
         tx.query("SELECT 1 FROM endpoints WHERE id = $1 /*pg FOR NO KEY UPDATE*/").bind(endpoint).exists().await?;

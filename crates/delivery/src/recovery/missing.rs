@@ -9,6 +9,7 @@ use model::{
 
 use crate::{
     Core,
+    catalog::Archived,
     history::Span,
     visibility::{holds_scope, is_granted},
 };
@@ -17,7 +18,7 @@ use crate::{
 pub(super) const MATCHING: &str = "
     FROM event_types s CROSS JOIN events
     WHERE replace($5, ' ' || s.name || ' ', '') <> $5 AND events.app_id = $3 AND events.environment = $4
-        AND events.event_type = s.name AND events.ordinal >= $1 AND events.ordinal < $2 AND {granted}";
+        AND events.event_type = s.name AND events.ordinal >= $1 AND events.ordinal < $2 AND NOT events.erased AND {granted}";
 
 /// Each matching event with its best status at the endpoint `$6`. For a million, SQLite does best
 /// to look each one up, and Postgres to join them whole.
@@ -64,7 +65,7 @@ impl Core {
         sql: Sql,
     ) -> Result<Vec<T>> {
         let wanted = Wanted::new(
-            &self.catalog.scopes_by_type().await?,
+            &self.catalog.scopes_by_type(access.app.id, Archived::Included).await?,
             access.workspace(),
             &access.app.scopes,
             &endpoint.event_types,

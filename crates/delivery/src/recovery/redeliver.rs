@@ -54,7 +54,7 @@ impl Core {
             routing::targets(tx.conn(), vec![endpoint]).await?.pop(),
             standings(&mut tx, endpoint, &[event_id]).await?.pop(),
         );
-        let (target, mut event): (_, Standing) = target.zip(event).ok_or_else(|| Problem::not_found("event"))?;
+        let (target, mut event): (_, Standing) = target.zip(event).ok_or_else(crate::ledger::erased)?;
         event.failure = Some(id);
         let new = self.queue_again(&mut tx, &target, &[&event], None).await?[0];
         self.accounts.audit(&mut tx, access.into(), Action::Redelivered, id.to_string()).await?;

@@ -110,18 +110,25 @@ async fn check_handler(
     Ok(Json(core.check_handler(&access, id).await?))
 }
 
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct NewSecret {
+    /// By default, a new one.
+    signing_secret: Option<String>,
+}
+
 /// Rotate the secret
 ///
 /// For 24 hours both secrets sign, the new one first. A second rotation drops the oldest.
 #[utoipa::path(post, path = "/webhook_subscriptions/{id}/rotate-secret", tag = "Subscriptions", params(("id" = EndpointId, Path)),
-    responses((status = 200, description = "The new secret", body = Rotation)))]
+    request_body = Option<NewSecret>, responses((status = 200, description = "The new secret", body = Rotation)))]
 async fn rotate_secret(
     State(core): State<Core>,
     Partner(access): Partner,
     Path(id): Path<EndpointId>,
-    _: NoBody,
+    Body(new): Body<NewSecret>,
 ) -> Result<Json<Rotation>> {
-    Ok(Json(core.rotate_secret(&access, id).await?))
+    Ok(Json(core.rotate_secret(&access, id, new.signing_secret.as_deref()).await?))
 }
 
 /// End a rotation's overlap early

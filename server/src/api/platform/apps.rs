@@ -1,7 +1,7 @@
 //! Apps.
 
 use accounts::{AppChange, NewApp};
-use model::{App, AppId, OrganizationId};
+use model::{App, AppId, Reference};
 
 use crate::api::prelude::*;
 
@@ -23,7 +23,7 @@ async fn create_app(
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 struct AppList {
-    organization_id: Option<OrganizationId>,
+    organization_id: Option<Reference>,
     #[param(minimum = 1, maximum = 100, default = 50)]
     limit: Option<i64>,
     starting_after: Option<AppId>,
@@ -36,11 +36,11 @@ async fn list_apps(
     Platform(operator): Platform,
     Params(list): Params<AppList>,
 ) -> Result<List<App>> {
-    Ok(core
-        .accounts
-        .apps(&operator, list.organization_id, "", Paging::new(list.limit, list.starting_after)?)
-        .await?
-        .into())
+    let organization = match list.organization_id {
+        Some(reference) => Some(core.accounts.resolve(reference).await?),
+        None => None,
+    };
+    Ok(core.accounts.apps(&operator, organization, "", Paging::new(list.limit, list.starting_after)?).await?.into())
 }
 
 /// Read an app

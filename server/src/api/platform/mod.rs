@@ -1,6 +1,7 @@
 //! `/platform/v1`: for the platform itself.
 
 mod apps;
+mod erasures;
 mod event_types;
 mod events;
 mod keys;
@@ -18,4 +19,5 @@ pub fn routes() -> Routes {
         .merge(keys::routes())
         .merge(locations::routes())
         .merge(orders::routes())
+        .merge(erasures::routes())
 }

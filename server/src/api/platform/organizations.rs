@@ -1,7 +1,7 @@
 //! Organizations, and the links that let people into them.
 
-use accounts::{CreatedLink, Invitee};
-use model::{Invitation, LinkKind, Member, Organization, OrganizationId};
+use accounts::{CreatedLink, Guest, Invitee, NewOrganization};
+use model::{Invitation, LinkKind, Member, MemberObject, Organization, OrganizationId};
 
 use crate::api::prelude::*;
 
@@ -10,14 +10,9 @@ pub fn routes() -> Routes {
         .routes(routes!(create_organization, list_organizations))
         .routes(routes!(get_organization))
         .routes(routes!(list_members))
+        .routes(routes!(remove_member))
         .routes(routes!(create_invitation, list_invitations))
         .routes(routes!(create_sign_in_link, list_sign_in_links))
-}
-
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-struct NewOrganization {
-    name: String,
 }
 
 /// Create an organization
@@ -28,7 +23,7 @@ async fn create_organization(
     Platform(operator): Platform,
     Body(new): Body<NewOrganization>,
 ) -> Result<Created<Organization>> {
-    Ok(Created(core.accounts.create_organization(&operator, &new.name).await?))
+    Ok(Created(core.accounts.create_organization(&operator, new).await?))
 }
 
 /// List organizations
@@ -65,6 +60,19 @@ async fn list_members(
     Ok(core.accounts.members_of(&operator, id, page.paging()?).await?.into())
 }
 
+/// Remove a member
+///
+/// Their sessions no longer open the organization, and the links that were made for them end.
+#[utoipa::path(delete, path = "/organizations/{id}/members/{email}", tag = "Organizations",
+    params(("id" = OrganizationId, Path), ("email" = String, Path)), responses((status = 200, description = "They are gone", body = Deleted)))]
+async fn remove_member(
+    State(core): State<Core>,
+    Platform(operator): Platform,
+    Path((id, email)): Path<(OrganizationId, String)>,
+) -> Result<Json<Deleted>> {
+    Ok(Deleted::new(MemberObject::Tag, core.accounts.remove_member(&operator, id, &email).await?))
+}
+
 /// Invite a member
 ///
 /// No mail is sent: pass the URL on. It is good once, for 7 days.
@@ -76,7 +84,7 @@ async fn create_invitation(
     Path(id): Path<OrganizationId>,
     Body(invitee): Body<Invitee>,
 ) -> Result<Created<CreatedLink>> {
-    Ok(Created(core.accounts.create_link(&operator, LinkKind::Invitation, id, invitee).await?))
+    Ok(Created(core.accounts.create_invitation(&operator, id, invitee).await?))
 }
 
 /// List open invitations
@@ -96,14 +104,14 @@ async fn list_invitations(
 /// For platforms with a login of their own. The URL is good once, for 10 minutes. It makes that
 /// person a member and signs them in, to this organization only.
 #[utoipa::path(post, path = "/organizations/{id}/sign_in_links", tag = "Organizations", params(("id" = OrganizationId, Path)),
-    request_body = Invitee, responses((status = 201, description = "The link", body = CreatedLink)))]
+    request_body = Guest, responses((status = 201, description = "The link", body = CreatedLink)))]
 async fn create_sign_in_link(
     State(core): State<Core>,
     Platform(operator): Platform,
     Path(id): Path<OrganizationId>,
-    Body(invitee): Body<Invitee>,
+    Body(guest): Body<Guest>,
 ) -> Result<Created<CreatedLink>> {
-    Ok(Created(core.accounts.create_link(&operator, LinkKind::SignIn, id, invitee).await?))
+    Ok(Created(core.accounts.create_sign_in_link(&operator, id, guest).await?))
 }
 
 /// List open sign-in links

@@ -2,8 +2,10 @@
 
 use std::time::Duration;
 
+use accounts::NewOrganization;
 use accounts::Operator;
 use anyhow::Result;
+use model::Reference;
 use model::{AppId, Environment, Location};
 use orders::NewLocation;
 use serde_json::{Value, json};
@@ -20,8 +22,14 @@ pub struct Merchant {
 impl Merchant {
     pub async fn set_up(core: &Core, partner: AppId) -> Result<Self> {
         let operator = Operator::command_line();
-        let organization_id = core.accounts.create_organization(&operator, "Demo merchant").await?.id;
-        let new = NewLocation { organization_id, name: "Harbour Street".into(), environment: Environment::Test };
+        let organization_id =
+            core.accounts.create_organization(&operator, NewOrganization::named("Demo merchant")).await?.id;
+        let new = NewLocation {
+            organization_id: Reference::new(organization_id),
+            external_id: None,
+            name: "Harbour Street".into(),
+            environment: Environment::Test,
+        };
         let location = core.create_location(&operator, new).await?;
         let steward = core.accounts.operator_steward(&operator, location.id).await?;
         core.grant(&steward, partner, None).await?;

@@ -4,9 +4,9 @@ mod merchant;
 mod partner;
 mod receiver;
 
-use accounts::{Invitee, Operator};
+use accounts::{Guest, Operator};
 use anyhow::{Result, ensure};
-use model::{LinkKind, Role};
+use model::Role;
 
 use super::serve;
 use crate::{
@@ -26,11 +26,10 @@ pub async fn run(mut settings: Settings) -> Result<()> {
     let partner = partner::Partner::set_up(&node.webhooks, folder.path()).await?;
     let merchant = merchant::Merchant::set_up(&node.webhooks, partner.app.id).await?;
 
-    let invitee = Invitee { email: "partner@example.com".into(), role: Role::Owner };
-    let sign_in = accounts.create_link(&operator, LinkKind::SignIn, partner.app.organization_id, invitee).await?.url;
-    let invitee = Invitee { email: "merchant@example.com".into(), role: Role::Owner };
-    let as_merchant =
-        accounts.create_link(&operator, LinkKind::SignIn, merchant.location.organization_id, invitee).await?.url;
+    let guest = Guest { email: "partner@example.com".into(), role: Role::Owner, next: None };
+    let sign_in = accounts.create_sign_in_link(&operator, partner.app.organization_id, guest).await?.url;
+    let guest = Guest { email: "merchant@example.com".into(), role: Role::Owner, next: None };
+    let as_merchant = accounts.create_sign_in_link(&operator, merchant.location.organization_id, guest).await?.url;
     let admin = accounts.operator_link(&operator).await?;
     let platform_key = accounts.create_platform_key(&operator, Some("Demo")).await?.secret;
     let (url, app, app_key) = (&accounts.public_url, partner.app.id, &partner.key);
@@ -74,9 +73,15 @@ fn confine(settings: &mut Settings, folder: &str) -> Result<()> {
     if settings.given(&settings::LISTEN).is_none() && std::net::TcpListener::bind(address).is_err() {
         settings.set(&settings::LISTEN, "127.0.0.1:0");
     }
-    for unset in
-        [settings::DATABASE_URL, settings::SECRET_KEY, settings::PUBLIC_URL, settings::SMTP_URL, settings::CATALOG]
-    {
+    for unset in [
+        settings::DATABASE_URL,
+        settings::SECRET_KEY,
+        settings::PUBLIC_URL,
+        settings::SMTP_URL,
+        settings::CATALOG,
+        settings::EGRESS_PROXY,
+        settings::LOGIN_URL,
+    ] {
         settings.set(&unset, "");
     }
     settings.set(&settings::DATA_DIR, folder);

@@ -2,9 +2,11 @@
 
 use std::time::Duration;
 
+use accounts::NewOrganization;
 use accounts::{NewApp, Operator};
 use anyhow::Result;
 use delivery::{NewEndpoint, NewEvent, Webhooks};
+use model::Reference;
 use model::{App, Environment, Workspace, scope};
 
 use super::receiver::{self, Api, loopback_client};
@@ -35,9 +37,10 @@ pub struct Partner {
 impl Partner {
     pub async fn set_up(webhooks: &Webhooks, folder: &std::path::Path) -> Result<Self> {
         let (accounts, operator) = (&webhooks.accounts, Operator::command_line());
-        let organization_id = accounts.create_organization(&operator, "Demo partner").await?.id;
+        let organization_id = accounts.create_organization(&operator, NewOrganization::named("Demo partner")).await?.id;
         let new = NewApp {
-            organization_id,
+            organization_id: Reference::new(organization_id),
+            external_id: None,
             name: "Counter POS".into(),
             scopes: scope::BUILT_IN.iter().collect(),
             listed: true,
@@ -82,7 +85,7 @@ impl Partner {
         let event = NewEvent {
             event_type: event_type.into(),
             data: self.webhooks.catalog.event_type(&operator, event_type).await?.sample.unwrap_or_default(),
-            app_id: Some(self.app.id),
+            app_id: Some(Reference::new(self.app.id)),
             environment: Some(Environment::Test),
             location_id: None,
             idempotency_key: None,

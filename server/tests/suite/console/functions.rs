@@ -11,6 +11,8 @@ pub enum Needs {
     Member,
     Owner,
     Operator,
+    /// A developer or an owner of the organization that owns the location.
+    Merchant,
     /// A role, the app's scope if any, and whether a suspended app will do.
     App {
         developer: bool,
@@ -21,6 +23,7 @@ pub enum Needs {
 
 use Needs::*;
 
+const LOOK: Needs = App { developer: false, scope: None, while_suspended: true };
 const READ: Needs = App { developer: false, scope: Some("webhooks:read"), while_suspended: true };
 const CHANGE: Needs = App { developer: true, scope: Some("webhooks:write"), while_suspended: false };
 const DISABLE: Needs = App { developer: true, scope: Some("webhooks:write"), while_suspended: true };
@@ -28,8 +31,6 @@ const CREATE_KEYS: Needs = App { developer: true, scope: None, while_suspended: 
 const REVOKE_KEYS: Needs = App { developer: true, scope: None, while_suspended: true };
 const READ_ORDERS: Needs = App { developer: false, scope: Some("orders:read"), while_suspended: true };
 const CHANGE_ORDERS: Needs = App { developer: true, scope: Some("orders:write"), while_suspended: false };
-/// The merchant's role counts, and nothing about an app.
-const CHANGE_LOCATION: Needs = App { developer: true, scope: None, while_suspended: true };
 
 /// The app and environment go with every call. A `$name` is something on the [`Stage`](super::stage::Stage).
 pub const FUNCTIONS: &[(&str, Needs, &str)] = &[
@@ -74,10 +75,10 @@ pub const FUNCTIONS: &[(&str, Needs, &str)] = &[
     ("redeliver_failed", CHANGE, "id=$endpoint_to_recover"),
     ("start_recovery", CHANGE, "id=$endpoint_to_recover&since=2020-01-01T00:00"),
     ("cancel_recovery", CHANGE, "endpoint=$endpoint_to_recover&id=$recovery"),
-    ("load_keys", Member, ""),
+    ("load_keys", LOOK, ""),
     ("create_key", CREATE_KEYS, "name=Another"),
     ("revoke_key", REVOKE_KEYS, "id=$key"),
-    ("load_test_orders", Member, "location=$location"),
+    ("load_test_orders", LOOK, "location=$location"),
     ("load_order", READ_ORDERS, "order=$order"),
     ("create_sandbox_location", CHANGE_ORDERS, ""),
     ("create_test_order", CHANGE_ORDERS, "location=$location&once=first"),
@@ -86,13 +87,13 @@ pub const FUNCTIONS: &[(&str, Needs, &str)] = &[
     ("load_locations", SignIn, ""),
     ("load_location_settings", Member, "location=$location"),
     ("load_consent", Member, "location=$location&id=$other_app"),
-    ("grant_app", CHANGE_LOCATION, "location=$location&app=$other_app&consented=orders:read"),
-    ("choose_receiver", CHANGE_LOCATION, "location=$location&app=$other_app"),
-    ("revoke_app", CHANGE_LOCATION, "location=$location&app=$other_app"),
-    ("add_printer", CHANGE_LOCATION, "location=$location&name=Bar"),
-    ("replace_printer_url", CHANGE_LOCATION, "location=$location&id=$printer"),
-    ("remove_printer", CHANGE_LOCATION, "location=$location&id=$printer"),
-    ("set_stock", CHANGE_LOCATION, "location=$location&item=focaccia&in_stock=false"),
+    ("grant_app", Merchant, "location=$location&app=$other_app&consented=orders:read"),
+    ("choose_receiver", Merchant, "location=$location&app=$other_app"),
+    ("revoke_app", Merchant, "location=$location&app=$other_app"),
+    ("add_printer", Merchant, "location=$location&name=Bar"),
+    ("replace_printer_url", Merchant, "location=$location&id=$printer"),
+    ("remove_printer", Merchant, "location=$location&id=$printer"),
+    ("set_stock", Merchant, "location=$location&item=focaccia&in_stock=false"),
     ("load_all_locations", Operator, ""),
     ("create_location", Operator, "organization=$organization&name=Another"),
     ("edit_location", Operator, "id=$location&name=Renamed&status=paused"),

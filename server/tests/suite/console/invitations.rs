@@ -80,7 +80,7 @@ async fn an_invitation_never_opens_an_account_that_exists(mut world: World) {
     let mailbox = world.mailbox().await;
     let platform = world.start().await;
     let (partner, other) = (platform.partner().await, platform.partner().await);
-    let (account, visitor) = (world.operator(EMAIL).await, world.browser());
+    let (account, visitor) = (world.account(EMAIL).await, world.browser());
     invite(&world, &partner, EMAIL).await.ok();
     let link = mailbox.link_for(EMAIL).await;
     assert!(!account.opens(&partner).await);
@@ -105,7 +105,7 @@ async fn an_invitation_never_opens_an_account_that_exists(mut world: World) {
 async fn a_sign_in_link_opens_one_organization_for_10_minutes(mut world: World) {
     let platform = world.start().await;
     let (partner, other) = (platform.partner().await, platform.partner().await);
-    let account = world.operator(EMAIL).await;
+    let account = world.account(EMAIL).await;
     world.member(&other, EMAIL, "owner").await;
     world.clock.stop();
     let link = async || partner.link("sign_in_links", EMAIL, "viewer").await.text("url");

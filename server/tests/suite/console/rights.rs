@@ -12,7 +12,7 @@ on_both_databases!(
     each_role_can_do_what_it_may_and_no_more,
     a_suspended_app_can_be_read_and_stopped,
     an_app_needs_the_scope_whoever_asks,
-    an_operator_administers_and_is_no_member,
+    an_operator_administers_and_opens_apps_and_is_no_member,
 );
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,11 +33,13 @@ fn refusal(needs: Needs, caller: Caller) -> Option<&'static str> {
     match (needs, caller) {
         (Needs::Nothing, _) => None,
         (_, SignedOut) => Some("UNAUTHORIZED"),
-        (Needs::SignIn, _) | (Needs::Password | Needs::Operator, Operator) | (Needs::AnySeat, Stranger) => None,
+        (Needs::SignIn, _)
+        | (Needs::Password | Needs::Operator | Needs::App { .. }, Operator)
+        | (Needs::AnySeat, Stranger) => None,
         (Needs::Password, _) => Some("FORBIDDEN"),
         (Needs::Operator, _) | (_, Stranger | Operator) => Some("NOT_FOUND"),
         (Needs::Owner, Member("viewer" | "developer")) => Some("FORBIDDEN"),
-        (Needs::App { developer: true, .. }, Member("viewer")) => Some("FORBIDDEN"),
+        (Needs::App { developer: true, .. } | Needs::Merchant, Member("viewer")) => Some("FORBIDDEN"),
         (Needs::App { while_suspended: false, .. }, OwnerOfSuspended) => Some("APP_SUSPENDED"),
         (Needs::App { scope: Some(scope), .. }, OwnerWithScopes(held)) if !held.contains(&scope) => {
             Some("INSUFFICIENT_SCOPE")
@@ -70,7 +72,11 @@ async fn call_everything_as(callers: &[Caller], mut world: World) {
             browser.at(&stage.partner)
         };
         let effects = async || {
-            (world.database.count("audit").await, world.database.count("events").await, stage.requests_sent().await)
+            (
+                world.database.count("audit WHERE action <> 'app.opened'").await,
+                world.database.count("events").await,
+                stage.requests_sent().await,
+            )
         };
         let mut browser = enter().await;
         for &(function, needs, row) in FUNCTIONS {
@@ -118,6 +124,6 @@ async fn an_app_needs_the_scope_whoever_asks(world: World) {
     call_everything_as(&[OwnerWithScopes(&[]), OwnerWithScopes(&["webhooks:read", "orders:read"])], world).await;
 }
 
-async fn an_operator_administers_and_is_no_member(world: World) {
+async fn an_operator_administers_and_opens_apps_and_is_no_member(world: World) {
     call_everything_as(&[Operator], world).await;
 }

@@ -62,7 +62,8 @@ impl Api {
         if !self.key.is_empty() {
             request = request.bearer_auth(&self.key);
         }
-        let request = self.headers.iter().fold(request, |request, (name, value)| request.header(*name, value));
+        let request =
+            self.headers.iter().fold(request, |request, (name, value)| request.header(*name, value.as_bytes()));
         let response = request.send().await?;
         let (status, headers) = (response.status().as_u16(), response.headers().clone());
         Ok(Answer { call: format!("{method} {path}"), status, headers, text: response.text().await? })

@@ -152,6 +152,13 @@ impl World {
         browser
     }
 
+    /// A verified account that opens nothing yet, whose password is [`PASSWORD`].
+    pub async fn account(&self, email: &str) -> Browser {
+        let browser = self.operator(email).await;
+        self.database.sql(&format!("UPDATE users SET is_operator = FALSE WHERE email = '{email}'")).await;
+        browser
+    }
+
     /// A new operator, whose password is [`PASSWORD`].
     pub async fn operator(&self, email: &str) -> Browser {
         let link = self.node().webhooks.accounts.operator_link(&Operator::command_line()).await.unwrap();

@@ -94,6 +94,19 @@ impl Database {
         rows.unwrap_or_else(|error| panic!("{sql}: {error}"))
     }
 
+    /// Runs a dump's statements.
+    pub async fn load(&self, dump: String) {
+        let (statements, url) = (sqlx::raw_sql(AssertSqlSafe(dump)), &self.url);
+        if self.engine == Engine::Sqlite {
+            statements
+                .execute(&mut SqliteConnection::connect(&format!("{url}?mode=rwc")).await.unwrap())
+                .await
+                .unwrap();
+        } else {
+            statements.execute(&mut PgConnection::connect(url).await.unwrap()).await.unwrap();
+        }
+    }
+
     /// Every row of a statement, as the bytes of its values.
     async fn rows(&self, sql: &str) -> Vec<String> {
         let text = AssertSqlSafe(sql.to_owned());

@@ -19,7 +19,7 @@ pub use browser::{Browser, PASSWORD, token_of, with};
 pub use database::{Database, Engine, Scratch};
 pub use door::Door;
 pub use partner::{ALL_SCOPES, Endpoint, Partner, Platform};
-pub use process::{Ended, Process};
+pub use process::{Ended, Process, repository};
 pub use receiver::{Receiver, Reply};
 pub use serde_json::{Value, json};
 pub use shop::{CUSTOMER, EVERY_SCOPE, Shop};

@@ -32,6 +32,12 @@ impl Platform {
         self.key_for(&self.post("/apps", app).await.created().text("id"), "test").await
     }
 
+    /// Calls `/v1` as an app, with the platform's own key.
+    pub fn acting_for(&self, app: &str, environment: &'static str) -> Partner {
+        let api = self.under("/v1").with_header("spile-app", app).with_header("spile-environment", environment);
+        Partner { api, platform: self.clone(), app_id: app.into(), key_id: String::new(), environment }
+    }
+
     pub async fn key_for(&self, app_id: &str, environment: &'static str) -> Partner {
         let key = self.post(&format!("/apps/{app_id}/keys"), json!({"environment": environment})).await.created();
         let api = self.under("/v1").with_key(&key.text("secret"));

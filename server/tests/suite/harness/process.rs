@@ -1,6 +1,9 @@
 //! Runs the real binary with a world's settings.
 
-use std::process::{ExitStatus, Stdio};
+use std::{
+    path::Path,
+    process::{ExitStatus, Stdio},
+};
 
 use spile::settings;
 use tokio::{
@@ -10,6 +13,11 @@ use tokio::{
 };
 
 use super::{PATIENCE, Platform, World};
+
+/// The whole path of a file in the repository.
+pub fn repository(path: &str) -> String {
+    format!("{}/../{path}", env!("CARGO_MANIFEST_DIR"))
+}
 
 /// A command that has ended.
 #[derive(Debug)]
@@ -74,6 +82,22 @@ impl World {
         let given = settings::ALL.iter().filter_map(|setting| Some((setting.name, self.settings.given(setting)?)));
         command.args(arguments).current_dir(&self.folder).env_clear().env("SPILE_LOG", "error").envs(given);
         command
+    }
+
+    /// A program that is not Spile, in the test's folder, with the Python packages of `scripts/requirements.txt`.
+    pub fn program(&self, words: &[&str]) -> Command {
+        let spile = Path::new(env!("CARGO_BIN_EXE_spile")).with_file_name("");
+        let path =
+            format!("{}:{}:{}", spile.display(), repository("target/python/bin"), std::env::var("PATH").unwrap());
+        let mut command = Command::new(words[0]);
+        command.args(&words[1..]).current_dir(&self.folder).env("PATH", path).env("no_proxy", "*");
+        command
+            .envs(settings::ALL.iter().map(|setting| (setting.name, self.settings.given(setting).unwrap_or_default())));
+        command
+    }
+
+    pub fn origin(&self) -> String {
+        format!("http://{}", self.front.lock().unwrap())
     }
 
     /// Runs `spile` to its end.

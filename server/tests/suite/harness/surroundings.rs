@@ -22,6 +22,10 @@ impl Clock {
         self.stopped_at.lock().get_or_insert_with(|| SystemTime.now());
     }
 
+    pub fn stop_at(&self, unix_seconds: i64) {
+        *self.stopped_at.lock() = Some(Time::from_millis(unix_seconds * 1000));
+    }
+
     pub fn unix_seconds(&self) -> i64 {
         self.now().seconds()
     }

@@ -39,6 +39,7 @@ async fn what_has_ended_and_is_old_goes_and_the_rest_stays(mut world: World) {
 
     world.clock.advance(2 * DAY);
     world.database.comes_to("events", 3).await;
+    world.clock.advance(Duration::from_secs(60));
     world.database.comes_to("orders", 1).await;
     assert_eq!(partner.ids("/webhook_events").await, [recent, pending.clone(), sent_again]);
     assert_eq!((world.database.count("deliveries").await, world.database.count("attempts").await), (4, 4));

@@ -77,7 +77,8 @@ async fn a_copy_in_postgres_carries_on_with_its_retries_sessions_and_secrets(mut
     world.spile(&["copy", "--to", "mysql://user:word@host"]).await.failed_saying("--to: expected postgres://");
 
     let ended = world.spile(&copy).await;
-    assert!(ended.stderr.contains("copying events") && ended.printed().contains("every table's count agrees"));
+    assert!(ended.stderr.contains("copying events"), "{ended:?}");
+    assert!(ended.printed().contains("every table's count agrees"));
     let counts = async |database: &Database| {
         Vec::from_iter(database.dump().await.into_iter().map(|(table, rows)| (table, rows.len())))
     };
@@ -150,6 +151,8 @@ async fn an_interrupted_change_of_key_is_finished_by_running_it_again(mut world:
     world.spile(&["secret-key", "change"]).await.printed();
 
     assert!(fs::read(&file).unwrap() != old && !next.exists());
+    let mut kept = fs::read_dir(world.folder.join("data")).unwrap().map(|file| file.unwrap().path());
+    assert!(kept.any(|file| file.to_string_lossy().contains("until-") && fs::read(file).unwrap() == old));
     world.restart().await;
     partner.publish("order.paid").await;
     assert_next_is_signed(&endpoint, &receiver, 0).await;
