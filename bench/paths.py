@@ -83,7 +83,7 @@ def gate(rig: Rig, env: dict[str, str], scale: float) -> str:
 
 def retries(rig: Rig, database: str, count: int) -> str:
     """They fail while nothing listens, fall due while the server is stopped, and are timed from its start."""
-    receiver, gap = free_address(), max(1.0, count / 8000)
+    receiver, gap = free_address(), max(1.0, count / 1200)
     with rig.installation(database) as env:
         env |= {"SPILE_RETRY_SCHEDULE": ",".join([f"{gap * 1000:.0f}ms"] * 20)}
         with rig.serve(env) as (api, _):

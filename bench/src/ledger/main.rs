@@ -17,7 +17,7 @@ use tokio::net::TcpListener;
 enum Command {
     /// Fill the database that the SPILE_ variables name, and print what is in it as JSON
     Fill(fill::Size),
-    /// Run a node two months from now, until its retention has deleted every event
+    /// Run a node two months from now, until its retention has deleted every event that is not pending
     Prune,
     /// Answer on loopback until killed: /ok with 200, /flaky sometimes with 500, /down with 503, /gone with 410
     Receive { port: u16 },

@@ -1,6 +1,6 @@
 //! The dispatcher: claims what is due, lane by lane, and starts its attempts.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use accounts::Result;
 use db::{Input, Sql, Tx};
@@ -9,7 +9,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::{
     Job, Lease, Outcome, POLL_INTERVAL,
-    lanes::Turn,
+    lanes::{FAILED_TURN, HANGING_STEP, Turn},
     pace::{self, Pace},
 };
 use crate::{
@@ -60,6 +60,7 @@ impl Webhooks {
             tokio::select! {
                 () = self.lanes.changed() => {}
                 () = self.clock.sleep_until(alarm) => {}
+                () = tokio::time::sleep(HANGING_STEP), if self.lanes.is_pacing() => {}
                 () = stop.cancelled() => {}
             }
         }
@@ -180,11 +181,15 @@ impl Webhooks {
                 tokio::time::sleep(slot.since(webhooks.clock.now())).await;
             }
             let report = webhooks.attempt(&job).await;
-            turn.timed_out = Some(report.error_code == Some(ErrorCode::Timeout));
+            let (error, took) = (report.error_code, Duration::from_millis(report.response_time_ms as u64));
+            turn.ended = Some((error, took));
             let gap = webhooks.policy(job.target.endpoint.profile).gap_after(job.attempts + 1, &report, rand::random());
             let retry_at = gap.map(|gap| webhooks.clock.now() + gap);
             // The turn is held until there is room for the outcome, so a stalled writer stalls sending.
             webhooks.record(Outcome::new(job, report, lease, retry_at, None)).await;
+            if error.is_some() {
+                tokio::time::sleep(FAILED_TURN.saturating_sub(took)).await;
+            }
             drop(turn);
         });
     }

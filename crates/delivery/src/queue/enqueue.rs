@@ -1,9 +1,10 @@
 //! Queues new deliveries. One whose lane has a free turn, and no rate limit, is born claimed.
 
-use std::sync::Arc;
+use std::{collections::HashSet, sync::Arc};
 
 use accounts::Result;
 use db::{Input, Tx};
+use model::{AppId, EndpointId};
 
 use super::{Entry, Job, Lease, lanes::Turn};
 use crate::{Core, Webhooks};
@@ -13,7 +14,9 @@ type Claim = (Turn, Arc<Lease>);
 /// Deliveries whose transaction has yet to commit. Dropping this gives their turns back.
 pub struct Enqueued {
     pub webhooks: Webhooks,
-    jobs: Vec<(Job, Option<Claim>)>,
+    claimed: Vec<(Job, Claim)>,
+    /// The lanes of the rest, which wait in the database.
+    waiting: HashSet<(EndpointId, AppId)>,
 }
 
 impl Core {
@@ -36,11 +39,18 @@ impl Core {
     }
 }
 
-impl Webhooks {
-    pub(crate) async fn enqueue(&self, tx: &mut Tx, jobs: Vec<Job>) -> Result<Enqueued> {
-        let lease = self.leases.current();
+impl Enqueued {
+    /// The most to `add` at once, so that a large batch to many endpoints takes little memory.
+    pub const CHUNK: usize = 2048;
+
+    pub fn new(webhooks: Webhooks) -> Self {
+        Enqueued { webhooks, claimed: Vec::new(), waiting: HashSet::new() }
+    }
+
+    pub async fn add(&mut self, tx: &mut Tx, jobs: Vec<Job>) -> Result<()> {
+        let (lanes, lease) = (&self.webhooks.lanes, self.webhooks.leases.current());
         let claim = |job: Job| {
-            let turn = || self.lanes.turn_for_new(job.target.endpoint.id, job.target.app.id, job.weight());
+            let turn = || lanes.turn_for_new(job.target.endpoint.id, job.target.app.id, job.weight());
             let claim = lease
                 .as_ref()
                 .filter(|_| job.target.endpoint.rate_limit.is_none())
@@ -51,20 +61,24 @@ impl Webhooks {
         let lease_of = |claim: &Option<Claim>| claim.as_ref().map_or(0, |(_, lease)| lease.id);
         let entries: Vec<Entry> =
             jobs.iter().map(|(job, claim)| Entry { lease: lease_of(claim), ..job.entry() }).collect();
-        self.insert_queued(tx, &entries).await?;
-        Ok(Enqueued { webhooks: self.clone(), jobs })
+        self.webhooks.insert_queued(tx, &entries).await?;
+        for (job, claim) in jobs {
+            match claim {
+                Some(claim) => self.claimed.push((job, claim)),
+                None => _ = self.waiting.insert((job.target.endpoint.id, job.target.app.id)),
+            }
+        }
+        Ok(())
     }
-}
 
-impl Enqueued {
     /// To be called once the transaction has committed.
     pub fn dispatch(self) {
         let now = self.webhooks.clock.now();
-        for (job, claim) in self.jobs {
-            match claim {
-                Some((turn, lease)) => self.webhooks.send_claimed(job, turn, lease, None),
-                None => self.webhooks.lanes.expect(job.target.endpoint.id, job.target.app.id, now, now),
-            }
+        for (job, (turn, lease)) in self.claimed {
+            self.webhooks.send_claimed(job, turn, lease, None);
+        }
+        for (endpoint, app) in self.waiting {
+            self.webhooks.lanes.expect(endpoint, app, now, now);
         }
     }
 }

@@ -7,18 +7,29 @@
 use std::{
     collections::{BTreeSet, HashMap, VecDeque},
     sync::Arc,
+    time::{Duration, Instant},
 };
 
-use model::{AppId, EndpointId, Time};
+use model::{AppId, EndpointId, ErrorCode, Time};
 use parking_lot::Mutex;
 use tokio::sync::Notify;
 
 pub const NODE_TURNS: u32 = 3072;
 /// An app may hold a third of what is free: a quarter of the node, when it is alone.
 const APP_SHARE_OF_FREE: u32 = 3;
-/// A lane widens by one with each answer, up to this, and narrows with each timeout.
+/// A lane widens by one with each answer, up to this, and narrows with each sign of trouble.
 const LANE_TURNS: u32 = 256;
 const FIRST_LANE_TURNS: u32 = 32;
+const NARROWEST: u32 = 8;
+/// A lane that only fails makes about one attempt in this time. A connection is refused so quickly
+/// that a dead endpoint's backlog would otherwise take every core.
+const FAILURE_PACE: Duration = Duration::from_micros(500);
+/// The least time for which a failed attempt keeps its turn.
+pub const FAILED_TURN: Duration = FAILURE_PACE.saturating_mul(NARROWEST);
+/// Attempts that began together time out together. So lanes that hang get this many turns among
+/// them in each [`HANGING_STEP`], and no claim for hundreds of them holds up a new event.
+const HANGING_TURNS: u32 = 8;
+pub const HANGING_STEP: Duration = Duration::from_millis(8);
 /// The most that one claim asks for, in all.
 const CLAIM_TURNS: u32 = 4096;
 /// A lane that has had nothing to do for this many polls is forgotten.
@@ -39,6 +50,9 @@ struct State {
     /// The lanes with `due` set, longest waiting first.
     due: VecDeque<EndpointId>,
     alarms: BTreeSet<(Time, EndpointId, AppId)>,
+    last_hanging_step: Option<Instant>,
+    /// A lane that hangs has room, and waits for the next step.
+    is_pacing: bool,
 }
 
 struct Lane {
@@ -51,13 +65,23 @@ struct Lane {
     behind: bool,
     /// It claims even a single free turn.
     overdue: bool,
+    /// Its last attempt timed out.
+    hangs: bool,
     idle_polls: u32,
 }
 
 impl State {
     fn lane(&mut self, endpoint: EndpointId, app: AppId) -> &mut Lane {
-        let new =
-            Lane { app, used: 0, width: FIRST_LANE_TURNS, due: false, behind: false, overdue: false, idle_polls: 0 };
+        let new = Lane {
+            app,
+            used: 0,
+            width: FIRST_LANE_TURNS,
+            due: false,
+            behind: false,
+            overdue: false,
+            hangs: false,
+            idle_polls: 0,
+        };
         self.lanes.entry(endpoint).or_insert(new)
     }
 
@@ -89,8 +113,8 @@ pub struct Turn {
     endpoint: EndpointId,
     app: AppId,
     weight: u32,
-    /// Set once the attempt has ended: whether it did so by timing out.
-    pub timed_out: Option<bool>,
+    /// Set once the attempt has ended: its error, and how long it took.
+    pub ended: Option<(Option<ErrorCode>, Duration)>,
 }
 
 impl Drop for Turn {
@@ -100,9 +124,12 @@ impl Drop for Turn {
         state.used_by_app.entry(self.app).and_modify(|used| *used -= self.weight);
         let lane = state.lane(self.endpoint, self.app);
         lane.used -= self.weight;
-        lane.width = match self.timed_out {
-            Some(true) => lane.width.saturating_sub(1).max(FIRST_LANE_TURNS / 4),
-            Some(false) => (lane.width + 1).min(LANE_TURNS),
+        lane.hangs = self.ended.map_or(lane.hangs, |(error, _)| error == Some(ErrorCode::Timeout));
+        lane.width = match self.ended {
+            Some((Some(error), took)) if error == ErrorCode::Timeout || took < FAILURE_PACE * lane.width => {
+                (lane.width - 1).max(NARROWEST)
+            }
+            Some(_) => (lane.width + 1).min(LANE_TURNS),
             None => lane.width,
         };
         // The turn may be what this lane was waiting for, or the one that has waited longest.
@@ -133,7 +160,7 @@ impl Lanes {
         state.used += weight;
         *state.used_by_app.entry(app).or_default() += weight;
         state.lane(endpoint, app).used += weight;
-        Some(Turn { lanes: self.clone(), endpoint, app, weight, timed_out: None })
+        Some(Turn { lanes: self.clone(), endpoint, app, weight, ended: None })
     }
 
     /// Says that the database holds something for a lane, due at `at`.
@@ -157,9 +184,18 @@ impl Lanes {
             state.mark_due(endpoint, app);
         }
         let (mut ready, mut turns) = (Vec::new(), 0);
+        let is_step_due = state.last_hanging_step.is_none_or(|last| last.elapsed() >= HANGING_STEP);
+        let mut hanging_turns = if is_step_due { HANGING_TURNS } else { 0 };
+        state.is_pacing = false;
         for endpoint in std::mem::take(&mut state.due) {
-            let room = state.claimable(endpoint);
+            let mut room = state.claimable(endpoint);
             let Some(lane) = state.lanes.get_mut(&endpoint) else { continue };
+            if let Some(wanted) = room.filter(|_| lane.hangs) {
+                room = Some(wanted.min(hanging_turns)).filter(|room| *room > 0);
+                hanging_turns -= room.unwrap_or(0);
+                state.last_hanging_step = room.map(|_| Instant::now()).or(state.last_hanging_step);
+                state.is_pacing |= room.is_none();
+            }
             match room {
                 Some(room) if turns < CLAIM_TURNS => {
                     (lane.due, lane.overdue) = (false, false);
@@ -183,6 +219,10 @@ impl Lanes {
             let app = lane.app;
             state.mark_due(endpoint, app);
         }
+    }
+
+    pub fn is_pacing(&self) -> bool {
+        self.state.lock().is_pacing
     }
 
     pub fn next_alarm(&self) -> Option<Time> {
@@ -239,6 +279,35 @@ mod tests {
         let take = |endpoint| lanes.turn_for_new(Id::compose(endpoint, 0), Id::compose(1, 0), 65);
         let _hanging: Vec<Turn> = (0..500).filter_map(take).collect();
         assert_eq!(fill(&lanes, 1000, 2).len(), FIRST_LANE_TURNS as usize);
+    }
+
+    #[test]
+    fn quick_failures_narrow_a_lane_and_slow_ones_and_successes_widen_it() {
+        let lanes = Arc::default();
+        let width_after = |error, millis| {
+            for _ in 0..100 {
+                fill(&lanes, 1, 1)
+                    .iter_mut()
+                    .for_each(|turn| turn.ended = Some((error, Duration::from_millis(millis))));
+            }
+            fill(&lanes, 1, 1).len() as u32
+        };
+        assert_eq!(width_after(Some(ErrorCode::ConnectionFailed), 1), NARROWEST);
+        assert_eq!(width_after(None, 1), LANE_TURNS);
+        assert_eq!(width_after(Some(ErrorCode::Timeout), 15_000), NARROWEST);
+        assert_eq!(width_after(Some(ErrorCode::Non2xx), 500), LANE_TURNS);
+    }
+
+    #[test]
+    fn lanes_that_hang_are_claimed_for_a_few_at_a_time_and_hold_up_no_other() {
+        let (lanes, now) = (Arc::<Lanes>::default(), Time::default());
+        for endpoint in 0..100 {
+            let error = (endpoint < 99).then_some(ErrorCode::Timeout);
+            fill(&lanes, endpoint, 1)[0].ended = Some((error, Duration::from_secs(15)));
+            lanes.expect(Id::compose(endpoint, 0), Id::compose(1, 0), now, now);
+        }
+        assert_eq!(lanes.ready(now), [(Id::compose(0, 0), HANGING_TURNS), (Id::compose(99, 0), FIRST_LANE_TURNS + 1)]);
+        assert!(lanes.is_pacing());
     }
 
     #[test]
