@@ -9,6 +9,7 @@ import itertools
 import json
 import re
 import statistics
+import subprocess
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -203,6 +204,9 @@ def measure(rig: Rig, given: argparse.Namespace, database: str) -> None:
             size_options = (f"--events={size}", f"--orders={int(size * given.orders)}", f"--seed={given.seed}")
             ids = json.loads(rig.run("ledger", "fill", *size_options, env=env))
             rows = upkeep(rig, env) if database == "sqlite" else []
+            if database == "postgres":
+                # A month of history has just been written in minutes, which gave autovacuum no time.
+                subprocess.run(["psql", "-qX", env["SPILE_DATABASE_URL"], "-c", "VACUUM"], check=True)
             began = time.perf_counter()
             with rig.serve(env) as (api, pid):
                 started = {"a command, then start-up": (time.perf_counter() - began) * 1000}

@@ -141,6 +141,8 @@ CREATE TABLE deliveries (
     series          TEXT COLLATE "C" GENERATED ALWAYS AS (event_type || ' ' || kind || ' ' || status) STORED,
     PRIMARY KEY (event_id, endpoint_id, id)
 );
+-- Lists step over a dead index entry for each delivery that was pending, until a vacuum.
+ALTER TABLE deliveries SET (autovacuum_vacuum_scale_factor = 0.01);
 -- One index serves every list and filter, by merging series. Newest first, so that a delivery that
 -- goes from pending to succeeded moves within a page.
 CREATE INDEX deliveries_by_series ON deliveries (endpoint_id, series, id DESC);

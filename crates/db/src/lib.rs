@@ -88,7 +88,8 @@ impl Db {
     pub async fn begin_survey(&self) -> Result<Tx> {
         const FREE_PLANNER: &str = "BEGIN READ ONLY; SET LOCAL enable_seqscan = on; SET LOCAL enable_bitmapscan = on;
             SET LOCAL enable_hashjoin = on; SET LOCAL enable_mergejoin = on; SET LOCAL enable_material = on;
-            SET LOCAL plan_cache_mode = force_custom_plan; SET LOCAL work_mem = '128MB'";
+            SET LOCAL plan_cache_mode = force_custom_plan; SET LOCAL work_mem = '128MB';
+            SET LOCAL max_parallel_workers_per_gather = DEFAULT";
         Ok(match &self.0 {
             Pools::Sqlite { readers, .. } => Tx::Sqlite(readers.begin().await?, None),
             Pools::Postgres(pool) => Tx::Postgres(answered(pool.begin_with(FREE_PLANNER)).await?),

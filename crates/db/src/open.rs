@@ -23,7 +23,7 @@ const CACHED_STATEMENTS: usize = 300;
 const POSTGRES_SESSION: &str = "
     SET enable_seqscan = off; SET enable_bitmapscan = off; SET enable_hashjoin = off;
     SET enable_mergejoin = off; SET enable_material = off; SET enable_memoize = off; SET jit = off;
-    SET plan_cache_mode = force_generic_plan;
+    SET plan_cache_mode = force_generic_plan; SET max_parallel_workers_per_gather = 0;
     SET client_min_messages = warning;
     SET default_transaction_isolation = 'read committed';
     SET idle_in_transaction_session_timeout = '15s';

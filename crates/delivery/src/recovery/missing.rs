@@ -15,19 +15,22 @@ use crate::{
 };
 
 /// The events in a span that the endpoint's types match and its app may see; `s` is each one's type.
+/// The outer join, which `COALESCE` keeps from being undone, makes the planner start from the types.
+/// Starting from the events, it would walk all of the app's for a span of a few.
 pub(super) const MATCHING: &str = "
-    FROM event_types s CROSS JOIN events
-    WHERE replace($5, ' ' || s.name || ' ', '') <> $5 AND events.app_id = $3 AND events.environment = $4
-        AND events.event_type = s.name AND events.ordinal >= $1 AND events.ordinal < $2 AND NOT events.erased AND {granted}";
+    FROM event_types s LEFT JOIN events ON events.app_id = $3 AND events.environment = $4
+        AND events.event_type = s.name AND events.ordinal >= $1 AND events.ordinal < $2
+    WHERE replace($5, ' ' || s.name || ' ', '') <> $5 AND NOT COALESCE(events.erased, TRUE) AND {granted}";
 
 /// Each matching event with its best status at the endpoint `$6`. For a million, SQLite does best
-/// to look each one up, and Postgres to join them whole.
+/// to look each one up, and Postgres to join them whole. It cannot run a full join as nested loops,
+/// which stale statistics would choose.
 const STANDING_SQLITE: &str = "
     SELECT ordinal, event_type, (SELECT max(status) FROM deliveries WHERE event_id = ordinal AND endpoint_id = $6) AS best {matching} LIMIT -1 OFFSET 0";
 const STANDING_POSTGRES: &str = "
-    SELECT ordinal, event_type, best FROM (SELECT ordinal, event_type {matching}) matching LEFT JOIN (
+    SELECT ordinal, event_type, best FROM (SELECT ordinal, event_type {matching}) matching FULL JOIN (
         SELECT event_id, max(status) AS best FROM deliveries WHERE endpoint_id = $6 AND event_id >= $1 AND event_id < $2 GROUP BY event_id
-    ) tried ON event_id = ordinal";
+    ) tried ON event_id = ordinal WHERE COALESCE(event_type, '') <> ''";
 
 /// What an endpoint's recovery is about.
 pub(super) struct Wanted {
