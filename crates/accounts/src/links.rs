@@ -218,6 +218,17 @@ impl Accounts {
         self.open_links(of, kind, paging).await
     }
 
+    pub async fn link_of(
+        &self,
+        operator: &Operator,
+        of: OrganizationId,
+        kind: LinkKind,
+        id: LinkId,
+    ) -> Result<Invitation> {
+        let newest = self.links_of(operator, of, kind, Paging { limit: 1, before: id.next() }).await?.rows.pop();
+        Ok(newest.filter(|link| link.id == id).ok_or_else(|| Problem::not_found("link"))?)
+    }
+
     async fn open_links(&self, of: OrganizationId, kind: LinkKind, paging: Paging<LinkId>) -> Result<Page<Invitation>> {
         let sql = "SELECT * FROM links WHERE organization_id = $1 AND kind = $2 AND expires_at > $3 AND id < $4
                    ORDER BY id DESC LIMIT $5";

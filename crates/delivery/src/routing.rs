@@ -101,6 +101,10 @@ pub async fn targets(mut conn: Conn<'_>, ids: Vec<EndpointId>) -> db::Result<Vec
     Ok(join(endpoints, &apps))
 }
 
+pub async fn target(conn: Conn<'_>, id: EndpointId) -> db::Result<Option<Arc<Target>>> {
+    Ok(targets(conn, vec![id]).await?.pop())
+}
+
 fn join(endpoints: Vec<RoutedEndpoint>, apps: &Apps) -> Vec<Arc<Target>> {
     let target = |endpoint: RoutedEndpoint| {
         let app = apps.get(&endpoint.workspace.app_id)?.clone();

@@ -40,6 +40,7 @@ pub enum Fate {
     },
     CreatedLater,
     NotSubscribed,
+    NotListening,
     /// At the time, the endpoint had this status.
     Stopped(EndpointStatus),
     AppSuspended,

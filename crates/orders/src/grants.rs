@@ -77,8 +77,12 @@ impl Orders {
         let mut apps = Vec::new();
         for grant in self.accounts.grants(steward).await? {
             let app = self.accounts.app_to_grant(steward, grant.app_id).await?;
-            let open = "SELECT count(*) FROM (SELECT 1 FROM orders WHERE location_id = $1 AND app_id = $2
-                        AND status IN ('PENDING', 'ACCEPTED', 'READY') LIMIT $3) open";
+            let open = [
+                "SELECT count(*) FROM (SELECT 1 FROM orders WHERE location_id = $1 AND app_id = $2
+                        AND",
+                crate::order::IS_OPEN,
+                "LIMIT $3) open",
+            ];
             let (open_orders,) =
                 self.db.query(open).bind(location).bind(app.id).bind(ConnectedApp::MOST_COUNTED).one().await?;
             let scopes: Names = app.scopes.iter().filter(|scope| grant.scopes.has(scope)).collect();

@@ -53,7 +53,11 @@ impl Orders {
     ) -> Result<(Vec<Part>, Recorded)> {
         let ids = || locations.iter().copied();
         // With their location gone, they could emit nothing when their time ran out.
-        let sql = "UPDATE orders SET deadline = NULL WHERE location_id IN (?) AND status IN ('PENDING', 'ACCEPTED', 'READY') AND deadline IS NOT NULL";
+        let sql = [
+            "UPDATE orders SET deadline = NULL WHERE location_id IN (?) AND",
+            crate::order::IS_OPEN,
+            "AND deadline IS NOT NULL",
+        ];
         tx.conn().among(sql, ids()).run().await?;
         for app in apps {
             self.delete_endpoints_of(tx, *app).await?;

@@ -15,6 +15,9 @@ use crate::{
     workflow::Effect,
 };
 
+/// Holds for an open order, in the words of the index `open_orders`.
+pub const IS_OPEN: &str = "status IN ('PENDING', 'ACCEPTED', 'READY')";
+
 /// Every type that a step can emit.
 pub const ORDER_EVENTS: [&str; 5] = [
     event_type::ORDER_CREATED,

@@ -25,10 +25,13 @@ impl Orders {
         if !tx.claim(DELETING).await? {
             return Ok(true);
         }
-        let sql = "SELECT id, status IN ('PENDING', 'ACCEPTED', 'READY')
-                       OR EXISTS (SELECT 1 FROM tickets WHERE order_id = orders.id AND state IN ('queued', 'fetched'))
+        let sql = [
+            "SELECT id,",
+            crate::order::IS_OPEN,
+            "OR EXISTS (SELECT 1 FROM tickets WHERE order_id = orders.id AND state IN ('queued', 'fetched'))
                        OR EXISTS (SELECT 1 FROM events WHERE origin_id = orders.id)
-                   FROM orders WHERE id >= $1 AND id < $2 ORDER BY id LIMIT $3";
+                   FROM orders WHERE id >= $1 AND id < $2 ORDER BY id LIMIT $3",
+        ];
         let old: Vec<(OrderId, bool)> =
             tx.query(sql).bind(*from).bind(OrderId::first_at(cutoff)).bind(ROWS).all().await?;
         let ended: Vec<OrderId> = old.iter().filter(|(_, is_pending)| !is_pending).map(|(id, _)| *id).collect();

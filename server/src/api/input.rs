@@ -5,7 +5,7 @@ use axum::{
     extract::{FromRequest, FromRequestParts, MatchedPath, RawPathParams, Request},
     http::request::Parts,
 };
-use model::{Code, Id, Paging, Problem, limits::REQUEST_BYTES};
+use model::{Code, FieldCode, Id, Paging, Problem, limits::REQUEST_BYTES};
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::Value;
 use utoipa::IntoParams;
@@ -32,6 +32,11 @@ impl<T: DeserializeOwned, S: Sync, const LIMIT: usize> FromRequest<S> for LargeB
     type Rejection = Refusal;
 
     async fn from_request(request: Request, _: &S) -> Result<Self> {
+        // Ignored, `?dry_run=true` would start the very thing that it asks not to.
+        if let Some((name, _)) = form_urlencoded::parse(request.uri().query().unwrap_or_default().as_bytes()).next() {
+            let message = "This route takes its fields in a JSON body, and none in the query.";
+            return Err(Problem::field(accounts::text::search(&name), FieldCode::UnknownField, message).into());
+        }
         let (bytes, room) = read_body(request.into_body(), LIMIT).await?;
         Ok(LargeBody(json::parse_object(&bytes)?, room))
     }

@@ -22,6 +22,7 @@ async fn every_error_has_the_same_shape(mut world: World) {
     for (name, code) in [(json!(" "), "REQUIRED"), (json!("a\0b"), "INVALID"), (json!(7), "INVALID")] {
         platform.post("/organizations", json!({"name": name})).await.invalid("name", code);
     }
+    platform.post("/organizations?dry_run=true", json!({"name": "Partner"})).await.invalid("dry_run", "UNKNOWN_FIELD");
     let organizations = platform.ids("/organizations").await;
     let app = json!({"organization_id": organizations[0], "name": "Till", "scopes": ["orders:eat"]});
     platform.post("/apps", app).await.invalid("scopes[0]", "INVALID");

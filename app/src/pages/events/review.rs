@@ -97,6 +97,7 @@ fn cells(workspace: Workspace, endpoint: EndpointReview) -> AnyView {
         }
         Fate::CreatedLater => not_sent("The endpoint did not exist yet.".into()),
         Fate::NotSubscribed => not_sent("It was not subscribed to this type.".into()),
+        Fate::NotListening => not_sent("No listener was running at the time.".into()),
         Fate::Stopped(status) => not_sent(format!("It was {status} at the time.")),
         Fate::AppSuspended => not_sent("The app was suspended at the time.".into()),
     };

@@ -67,7 +67,7 @@ fn notification(workspace: Workspace, order: &TrackedOrder) -> AnyView {
     let delivery = |(id, status): &(_, DeliveryStatus)| view! { {delivery_badge(*status)} <a href=paths::delivery(workspace, *id)>"See attempts"</a> };
     match &order.notifications[..] {
         _ if !order.state.notified => not_reached(order),
-        [] => badge(Tone::Warning, "No endpoint is subscribed"),
+        [] => badge(Tone::Warning, "No enabled endpoint was subscribed"),
         deliveries => deliveries.iter().map(delivery).collect_view().into_any(),
     }
 }

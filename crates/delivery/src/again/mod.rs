@@ -84,7 +84,7 @@ impl Webhooks {
         if turn.is_none() {
             turn = turns.acquire_many(job.weight()).await.ok();
             // The endpoint may have been changed or stopped during the wait.
-            let current = routing::targets(self.db.conn(), vec![job.target.endpoint.id]).await.ok()?.pop()?;
+            let current = routing::target(self.db.conn(), job.target.endpoint.id).await.ok()??;
             stopped = (current.epoch() != job.target.epoch()).then(|| current.stopped_since(job.target.epoch()));
             job.target = current;
             // Erasing its event ends it too.

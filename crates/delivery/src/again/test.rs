@@ -9,7 +9,7 @@ use model::{Action, DeliveryKind, EndpointId, EventId, Problem, Profile, Right, 
 use super::{outcome_unknown, quotas::Sends};
 use crate::{
     Event, Webhooks,
-    catalog::{lacks_scope, unknown_type},
+    catalog::{Archived, lacks_scope, unknown_type},
     queue::Job,
     routing,
     visibility::holds_scope,
@@ -25,19 +25,19 @@ impl Webhooks {
         let mut event_type = event_type.map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned);
         // Sayren's receivers know only real types.
         if event_type.is_none() && endpoint.profile == Profile::Sayren {
-            let visible = self.visible_types(access, None).await?;
+            let mut types = self.catalog.scopes_by_type(access.app.id, Archived::LeftOut).await?;
+            types.retain(|(_, scope)| holds_scope(&access.app.scopes, scope.as_deref()));
             event_type = endpoint
                 .event_types
                 .iter()
-                .find_map(|pattern| visible.iter().find(|name| covers(pattern, name)))
+                .find_map(|pattern| types.iter().map(|(name, _)| name).find(|name| covers(pattern, name)))
                 .cloned();
         }
         let event = self.test_event(access, event_type.as_deref()).await?;
 
         let mut tx = self.db.begin().await?;
         self.spend_quota(&mut tx, access, Sends::Tests).await?;
-        let target =
-            routing::targets(tx.conn(), vec![id]).await?.pop().ok_or_else(|| Problem::not_found("endpoint"))?;
+        let target = routing::target(tx.conn(), id).await?.ok_or_else(|| Problem::not_found("endpoint"))?;
         self.accounts.audit(&mut tx, access.into(), Action::TestSent, id.to_string()).await?;
         let (event_id, delivery_id) = (event.id, self.clock.id());
         let job = Job::new(delivery_id, DeliveryKind::Test, target, Arc::new(event));

@@ -116,7 +116,7 @@ impl Webhooks {
         let mut tx = self.db.begin().await?;
         self.own_endpoint(tx.conn(), access, id, "").await?;
         self.spend_quota(&mut tx, access, Sends::Tests).await?;
-        let target: Option<Arc<_>> = routing::targets(tx.conn(), vec![id]).await?.pop();
+        let target: Option<Arc<_>> = routing::target(tx.conn(), id).await?;
         let target = target.ok_or_else(|| Problem::not_found("endpoint"))?;
         let prepared = self.prepared(&target).ok_or(accounts::Error::WrongSecretKey)?;
         self.accounts.audit(&mut tx, access.into(), Action::HandlerChecked, id.to_string()).await?;

@@ -20,11 +20,12 @@ const BEST_AT_EACH_ENDPOINT: &str = "
     GROUP BY event_id, status";
 
 /// Why nothing was queued for an endpoint that was, at the time, as `then` says.
-fn passed_by(then: Option<(EndpointStatus, Names)>, event_type: &str, routed: bool) -> Fate {
+fn passed_by(then: Option<(EndpointStatus, Names)>, event_type: &str, routed: bool, is_listeners: bool) -> Fate {
     match then {
         None => Fate::CreatedLater,
         Some((_, types)) if !subscribes(&types, event_type) => Fate::NotSubscribed,
         Some(_) if !routed => Fate::AppSuspended,
+        Some((EndpointStatus::Enabled, _)) if is_listeners => Fate::NotListening,
         // The endpoint was being made, changed or enabled at the very moment.
         Some((EndpointStatus::Enabled, _)) => Fate::NotSubscribed,
         Some((status, _)) => Fate::Stopped(status),
@@ -64,14 +65,23 @@ impl Core {
             .map(|(to, delivery, status, error_code)| (to, Fate::Sent { delivery, status, error_code }))
             .collect();
         let (routed,) = self.db.query("SELECT routed FROM events WHERE id = $1").bind(event.id).one().await?;
-        let sql = "SELECT e.id, e.url, c.status, c.event_types FROM endpoints e LEFT JOIN endpoint_changes c ON c.endpoint_id = e.id
+        let sql = "SELECT e.id, e.url, c.status, c.event_types, e.listener_key_id IS NOT NULL
+                   FROM endpoints e LEFT JOIN endpoint_changes c ON c.endpoint_id = e.id
                        AND c.at = (SELECT at FROM endpoint_changes WHERE endpoint_id = e.id AND at < $3 ORDER BY at DESC LIMIT 1)
                    WHERE e.app_id = $1 AND e.environment = $2 AND NOT e.deleted ORDER BY e.id DESC";
         let endpoints =
             self.db.query(sql).bind(event.workspace.app_id).bind(event.workspace.environment).bind(event.id);
-        let review = |(id, url, status, types): (EndpointId, String, Option<EndpointStatus>, Option<Names>)| {
-            let fate =
-                sent.get(&id).copied().unwrap_or_else(|| passed_by(status.zip(types), &event.event_type, routed));
+        let review = |(id, url, status, types, is_listeners): (
+            EndpointId,
+            String,
+            Option<EndpointStatus>,
+            Option<Names>,
+            bool,
+        )| {
+            let fate = sent
+                .get(&id)
+                .copied()
+                .unwrap_or_else(|| passed_by(status.zip(types), &event.event_type, routed, is_listeners));
             EndpointReview { id, url, fate, skipped: None }
         };
         Ok(endpoints.all().await?.into_iter().map(review).collect())

@@ -10,6 +10,8 @@ use crate::Core;
 /// Deliveries of so many of the latest events say whether an app's are getting through.
 const LATEST_EVENTS: i64 = 20;
 
+const STOPPED: &str = "SELECT 1 FROM endpoints WHERE app_id = $1 AND environment = $2 AND NOT deleted AND status_reason <> 'manual' LIMIT 1";
+
 impl Core {
     pub async fn flow_to(&self, steward: &Steward, app: AppId) -> Result<Flow> {
         let sql = "SELECT ordinal FROM events WHERE location_id = $1 AND app_id = $2 ORDER BY ordinal DESC LIMIT $3";
@@ -24,6 +26,12 @@ impl Core {
             self.db.conn().among(sql, latest).all().await?.into_iter().collect();
         Ok(match last.values().find(|status| **status != DeliveryStatus::Succeeded) {
             Some(_) => Flow::Failing,
+            // Nothing is queued for an endpoint that its health rule has stopped.
+            None if last.is_empty()
+                && self.db.query(STOPPED).bind(app).bind(steward.location.environment).exists().await? =>
+            {
+                Flow::Failing
+            }
             None if last.is_empty() => Flow::NothingSent,
             None => Flow::GettingThrough,
         })

@@ -283,13 +283,17 @@ impl Recorder {
             *self.webhooks.last_event.lock() = Some(std::time::Instant::now());
         }
 
-        let mut jobs = Vec::new();
+        let (mut deliveries, mut jobs) = (Enqueued::new(self.webhooks.clone()), Vec::new());
         for Entry { event, .. } in self.events.iter().filter(|entry| entry.is_routed) {
             for target in self.subscribed(event.workspace, &event.event_type) {
                 jobs.push(Job::new(self.webhooks.clock.id(), DeliveryKind::Event, target.clone(), event.clone()));
             }
+            if jobs.len() >= Enqueued::CHUNK {
+                deliveries.add(tx, std::mem::take(&mut jobs)).await?;
+            }
         }
-        Ok(Recorded { events: self.events.len() as u64, deliveries: self.webhooks.enqueue(tx, jobs).await? })
+        deliveries.add(tx, jobs).await?;
+        Ok(Recorded { events: self.events.len() as u64, deliveries })
     }
 
     pub async fn commit(self, mut tx: Tx) -> Result<()> {

@@ -112,7 +112,7 @@ impl Core {
         }
         let sql = "SELECT id, since IS NOT DISTINCT FROM $2 AND (cursor < until OR EXISTS (SELECT 1 FROM queue WHERE recovery_id = recoveries.id AND due_at <= $3))
                    FROM recoveries WHERE endpoint_id = $1 AND status = 'running' AND epoch = $4";
-        let epoch = routing::targets(tx.conn(), vec![id]).await?.pop().map(|target| target.epoch());
+        let epoch = routing::target(tx.conn(), id).await?.map(|target| target.epoch());
         let running: Vec<(RecoveryId, bool)> =
             tx.query(sql).bind(id).bind(since).bind(self.clock.now()).bind(epoch).all().await?;
         if let Some((same, _)) = running.iter().find(|(_, is_the_same)| *is_the_same) {
@@ -164,14 +164,16 @@ impl Core {
         Ok(Page::cut(query.bind(paging.before).bind(paging.rows_to_read()).all().await?, paging.limit))
     }
 
-    /// The app's recoveries that are running or were begun in the last hour, newest first.
+    /// The app's running recoveries, and each endpoint's latest if it began in the last hour. Newest first.
     pub async fn recent_recoveries(&self, access: &Access) -> Result<Vec<Recovery>> {
         let endpoints = self.all_endpoints(access).await?.into_iter().map(|endpoint| endpoint.id).collect::<Vec<_>>();
         let latest = "WHERE id IN (SELECT (SELECT id FROM recoveries WHERE endpoint_id = endpoints.id ORDER BY endpoint_id DESC, id DESC LIMIT 1)
                                    FROM endpoints WHERE id IN (?))";
-        let mut recent: Vec<Recovery> = self.db.conn().among([RECOVERIES, latest], endpoints).all().await?;
+        let mut recent: Vec<Recovery> = self.db.conn().among([RECOVERIES, latest], endpoints.clone()).all().await?;
         let since = RecoveryId::first_at(self.clock.now() - HOUR);
-        recent.retain(|recovery| recovery.status == RecoveryStatus::Running || recovery.id >= Some(since));
+        recent.retain(|recovery| recovery.status != RecoveryStatus::Running && recovery.id >= Some(since));
+        let running = self.db.conn().among([RECOVERIES, "WHERE status = 'running' AND endpoint_id IN (?)"], endpoints);
+        recent.extend(running.all::<Recovery>().await?);
         recent.sort_by_key(|recovery| std::cmp::Reverse(recovery.id));
         Ok(recent)
     }

@@ -50,10 +50,8 @@ impl Core {
             .into());
         }
         self.spend_console_quota(&mut tx, access).await?;
-        let (target, event) = (
-            routing::targets(tx.conn(), vec![endpoint]).await?.pop(),
-            standings(&mut tx, endpoint, &[event_id]).await?.pop(),
-        );
+        let (target, event) =
+            (routing::target(tx.conn(), endpoint).await?, standings(&mut tx, endpoint, &[event_id]).await?.pop());
         let (target, mut event): (_, Standing) = target.zip(event).ok_or_else(crate::ledger::erased)?;
         event.failure = Some(id);
         let new = self.queue_again(&mut tx, &target, &[&event], None).await?[0];

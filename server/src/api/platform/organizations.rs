@@ -1,7 +1,7 @@
 //! Organizations, and the links that let people into them.
 
 use accounts::{CreatedLink, Guest, Invitee, NewOrganization};
-use model::{Invitation, LinkKind, Member, MemberObject, Organization, OrganizationId};
+use model::{Invitation, LinkId, LinkKind, Member, MemberObject, Organization, OrganizationId};
 
 use crate::api::prelude::*;
 
@@ -12,7 +12,9 @@ pub fn routes() -> Routes {
         .routes(routes!(list_members))
         .routes(routes!(remove_member))
         .routes(routes!(create_invitation, list_invitations))
+        .routes(routes!(get_invitation))
         .routes(routes!(create_sign_in_link, list_sign_in_links))
+        .routes(routes!(get_sign_in_link))
 }
 
 /// Create an organization
@@ -124,4 +126,26 @@ async fn list_sign_in_links(
     Params(page): Params<Page>,
 ) -> Result<List<Invitation>> {
     Ok(core.accounts.links_of(&operator, id, LinkKind::SignIn, page.paging()?).await?.into())
+}
+
+/// Read an open invitation
+#[utoipa::path(get, path = "/organizations/{id}/invitations/{link}", tag = "Organizations",
+    params(("id" = OrganizationId, Path), ("link" = LinkId, Path)), responses((status = 200, description = "Without its URL", body = Invitation)))]
+async fn get_invitation(
+    State(core): State<Core>,
+    Platform(operator): Platform,
+    Path((id, link)): Path<(OrganizationId, LinkId)>,
+) -> Result<Json<Invitation>> {
+    Ok(Json(core.accounts.link_of(&operator, id, LinkKind::Invitation, link).await?))
+}
+
+/// Read an open sign-in link
+#[utoipa::path(get, path = "/organizations/{id}/sign_in_links/{link}", tag = "Organizations",
+    params(("id" = OrganizationId, Path), ("link" = LinkId, Path)), responses((status = 200, description = "Without its URL", body = Invitation)))]
+async fn get_sign_in_link(
+    State(core): State<Core>,
+    Platform(operator): Platform,
+    Path((id, link)): Path<(OrganizationId, LinkId)>,
+) -> Result<Json<Invitation>> {
+    Ok(Json(core.accounts.link_of(&operator, id, LinkKind::SignIn, link).await?))
 }

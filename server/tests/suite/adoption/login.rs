@@ -23,8 +23,11 @@ async fn a_link_lands_on_a_local_page(mut world: World) {
         link(elsewhere).await.invalid("next", "INVALID");
     }
     let url = link("/developers/c1/live/webhooks/events?range=7d").await.created().text("url");
-    let browser = world.browser();
+    let (browser, links) = (world.browser(), "/organizations/c1/sign_in_links");
+    let listed = platform.list(links).await.remove(0);
+    assert_eq!(platform.get(&format!("{links}/{}", listed.text("id"))).await.ok(), listed);
     let landing = browser.redeem(&url, "").await.ok().text("goto");
+    platform.get(&format!("{links}/{}", listed.text("id"))).await.refused(404, "NOT_FOUND");
     assert_eq!(landing, format!("/developers/{app}/live/webhooks/events?range=7d"));
     assert_eq!(browser.page(&landing).await.status, 200);
 

@@ -10,3 +10,4 @@ mod quotas;
 mod review;
 mod rights;
 mod stage;
+mod states;
