@@ -22,14 +22,20 @@ pub(super) const MATCHING: &str = "
         AND events.event_type = s.name AND events.ordinal >= $1 AND events.ordinal < $2
     WHERE replace($5, ' ' || s.name || ' ', '') <> $5 AND NOT COALESCE(events.erased, TRUE) AND {granted}";
 
-/// Each matching event with its best status at the endpoint `$6`. For a million, SQLite does best
-/// to look each one up, and Postgres to join them whole. It cannot run a full join as nested loops,
-/// which stale statistics would choose.
+/// Matching events with their best status at the endpoint `$6`; those that succeeded may be left out.
+/// For a million, SQLite does best to look each one up, and Postgres to join them whole.
 const STANDING_SQLITE: &str = "
     SELECT ordinal, event_type, (SELECT max(status) FROM deliveries WHERE event_id = ordinal AND endpoint_id = $6) AS best {matching} LIMIT -1 OFFSET 0";
+/// Stale statistics would have it scan the endpoint's deliveries once for each event. `IS TRUE` hides
+/// the index for that, and a full join cannot be a nested loop.
 const STANDING_POSTGRES: &str = "
-    SELECT ordinal, event_type, best FROM (SELECT ordinal, event_type {matching}) matching FULL JOIN (
-        SELECT event_id, max(status) AS best FROM deliveries WHERE endpoint_id = $6 AND event_id >= $1 AND event_id < $2 GROUP BY event_id
+    SELECT ordinal, event_type, best FROM (
+        SELECT ordinal, event_type {matching} AND NOT EXISTS (
+            SELECT 1 FROM deliveries WHERE event_id = ordinal AND event_id >= $1 AND event_id < $2
+                AND (endpoint_id = $6) IS TRUE AND status = 'succeeded')
+    ) lacking FULL JOIN (
+        SELECT event_id, max(status) AS best FROM deliveries
+        WHERE endpoint_id = $6 AND event_id >= $1 AND event_id < $2 AND status <> 'succeeded' GROUP BY event_id
     ) tried ON event_id = ordinal WHERE COALESCE(event_type, '') <> ''";
 
 /// What an endpoint's recovery is about.
