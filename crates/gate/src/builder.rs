@@ -8,7 +8,7 @@ use signature::{Key, Profile};
 use crate::{BoxError, Event, Gate, inbox::Inbox, shape::Shape};
 
 /// Longer than a sender keeps history to replay from.
-pub(crate) const DEFAULT_RETENTION: Duration = Duration::from_hours(35 * 24);
+const DEFAULT_RETENTION: Duration = Duration::from_hours(35 * 24);
 
 pub(crate) type Handler =
     Box<dyn Fn(Event) -> Pin<Box<dyn Future<Output = Result<(), BoxError>> + Send>> + Send + Sync>;

@@ -1,14 +1,8 @@
 //! What is held or dead, for a person to release or discard.
 
-use std::time::Duration;
-
 use db::Db;
 
-use crate::{
-    BoxError, OpenError,
-    builder::DEFAULT_RETENTION,
-    inbox::{open_database, time},
-};
+use crate::{BoxError, OpenError, inbox::open_database};
 
 /// An event that waits for a person.
 #[derive(Debug, sqlx::FromRow)]
@@ -62,16 +56,16 @@ impl Review {
 
     /// Has the running gate give it to the handler, with all its retries. False if it is not waiting.
     pub async fn release(&self, id: &str) -> Result<bool, BoxError> {
-        self.decide(id, "state = 'queued', attempts = 0, reason = NULL", Duration::ZERO).await
+        self.decide(id, "state = 'queued', due_at = 0, attempts = 0, reason = NULL").await
     }
 
-    /// Drops its payload for good. A copy of it is still known for a duplicate. False if it is not waiting.
+    /// Drops its payload for good. Within the retention, a copy is still known for a duplicate. False if it is not waiting.
     pub async fn discard(&self, id: &str) -> Result<bool, BoxError> {
-        self.decide(id, "state = 'processed', headers = NULL, body = NULL, steps = '{}'", DEFAULT_RETENTION).await
+        self.decide(id, "state = 'processed', headers = NULL, body = NULL, steps = '{}'").await
     }
 
-    async fn decide(&self, id: &str, set: &'static str, due_in: Duration) -> Result<bool, BoxError> {
-        let query = self.db.write(["UPDATE spile_gate_inbox SET due_at = $3,", set, WAITING, "AND key = $2"]);
-        Ok(query.bind(&self.name).bind(id).bind(time(due_in)).run().await? == 1)
+    async fn decide(&self, id: &str, set: &'static str) -> Result<bool, BoxError> {
+        let query = self.db.write(["UPDATE spile_gate_inbox SET", set, WAITING, "AND key = $2"]);
+        Ok(query.bind(&self.name).bind(id).run().await? == 1)
     }
 }

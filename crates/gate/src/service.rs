@@ -127,7 +127,7 @@ impl Shared {
         let (id, event_type) = (self.loggable(&shaped.key), &shaped.event_type);
         let (state, lasts, taken, reason) = match shaped.verdict {
             Verdict::Test => (state::PROCESSED, self.config.retention, Taken::Processed, None),
-            Verdict::DeadLetter(reason) => (state::DEAD, Duration::ZERO, Taken::DeadLetter, Some(reason)),
+            Verdict::DeadLetter(reason) => (state::DEAD, self.config.retention, Taken::DeadLetter, Some(reason)),
             Verdict::Act if self.config.queued => (state::QUEUED, Duration::ZERO, Taken::Queued, None),
             Verdict::Act => (state::PROCESSING, self.config.claim_time, Taken::Processed, None),
         };

@@ -98,6 +98,7 @@ impl Shared {
                 );
                 Change {
                     state: Some(state::DEAD),
+                    due_at: Some(time(self.config.retention)),
                     reason: Some("its handler failed on every try"),
                     ..Change::default()
                 }

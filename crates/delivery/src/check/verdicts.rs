@@ -1,6 +1,6 @@
 //! Judges each probe's answer, and says how to fix it.
 
-use model::{Probe, ProbeResult, Verdict};
+use model::{ErrorCode, Probe, ProbeResult, Verdict};
 
 use crate::sender::Report;
 
@@ -13,6 +13,10 @@ pub fn not_sent(name: Probe) -> ProbeResult {
 
 pub fn judge(name: Probe, report: &Report) -> ProbeResult {
     let (verdict, advice) = match report.response_status {
+        None if name != Probe::Valid && report.error_code == Some(ErrorCode::ConnectionFailed) => (
+            Verdict::Inconclusive,
+            "The connection broke, though a valid event had been accepted. This request or the one before may have crashed the handler: look in its log.",
+        ),
         None => {
             let verdict = if name == Probe::Valid { Verdict::Failed } else { Verdict::Inconclusive };
             (verdict, report.error_code.map_or("", |code| code.sentence()))

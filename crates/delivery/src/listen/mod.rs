@@ -4,7 +4,7 @@ mod relay;
 
 use std::time::Duration;
 
-use accounts::{Access, Result};
+use accounts::{Access, Error, Result};
 use model::{Channel, Code, EndpointId, Environment, KeyId, Names, Problem, Profile, Right, Time};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -19,6 +19,10 @@ use crate::{
 
 /// How long after a listener last asked its endpoint is still routed to.
 const PRESENCE: Duration = Duration::from_secs(15);
+/// Not at every poll, since each change has every node read its routing again.
+const RENEW_AFTER: Duration = Duration::from_secs(2);
+/// The presence of a listener that has said goodbye.
+const GONE: Time = Time::from_millis(0);
 
 #[derive(Default, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -59,6 +63,25 @@ impl Core {
         Ok(())
     }
 
+    /// A listener that polls after its presence has lapsed was cut off, not stopped, so it gets what passed it by.
+    async fn renew_presence(&self, access: &Access, id: EndpointId) -> Result<()> {
+        let (was,): (Time,) =
+            self.db.query("SELECT listening_until FROM endpoints WHERE id = $1").bind(id).one().await?;
+        let now = self.clock.now();
+        if was == GONE || was > now + PRESENCE - RENEW_AFTER {
+            return Ok(());
+        }
+        let renew = self.db.write("UPDATE endpoints SET listening_until = $2 WHERE id = $1 AND listening_until = $3");
+        if renew.bind(id).bind(now + PRESENCE).bind(was).run().await? == 0 || was > now {
+            return Ok(());
+        }
+        match self.recover(access, id, Some(was)).await {
+            // Its endpoint has been disabled, say.
+            Err(Error::Refused(_)) => Ok(()),
+            recovery => recovery.map(drop),
+        }
+    }
+
     /// Makes the key's endpoint, or enables the one that it has. Its id, URL and secret stay the same from run to run.
     pub async fn listen(&self, access: &Access, Listen { profile, event_types }: Listen) -> Result<CreatedEndpoint> {
         let Some(id) = self.find_listener(access).await? else {
@@ -95,6 +118,6 @@ impl Core {
     /// The endpoint stays, and is no longer routed to.
     pub async fn stop_listening(&self, access: &Access) -> Result<EndpointId> {
         let id = self.listener(access).await?;
-        self.set_presence(id, Time::default()).await.map(|()| id)
+        self.set_presence(id, GONE).await.map(|()| id)
     }
 }

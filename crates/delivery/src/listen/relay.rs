@@ -14,7 +14,6 @@ use crate::{Core, sender::Report};
 
 /// Well within [`PRESENCE`], which polls renew.
 const LONG_POLL: Duration = Duration::from_secs(8);
-const RENEW_AFTER: Duration = Duration::from_secs(2);
 const LOOK_AGAIN: Duration = Duration::from_millis(40);
 const REQUESTS_A_POLL: i64 = 16;
 
@@ -104,12 +103,7 @@ impl Core {
     /// Waits a few seconds for requests. Each is handed out once.
     pub async fn take_relayed(&self, access: &Access) -> Result<Vec<RelayedRequest>> {
         let (id, deadline) = (self.listener(access).await?, Instant::now() + LONG_POLL);
-        // Not at every poll, since each change has every node read its routing again.
-        let (until, renew) = (
-            self.clock.now() + PRESENCE,
-            "UPDATE endpoints SET listening_until = $2 WHERE id = $1 AND listening_until < $3",
-        );
-        self.db.write(renew).bind(id).bind(until).bind(until - RENEW_AFTER).run().await?;
+        self.renew_presence(access, id).await?;
         let waiting =
             "SELECT id FROM relay WHERE endpoint_id = $1 AND NOT taken AND expires_at > $2 ORDER BY id LIMIT $3";
         while Instant::now() < deadline && !self.lanes.is_closed() {

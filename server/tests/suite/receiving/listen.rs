@@ -124,7 +124,15 @@ async fn it_carries_on_through_a_restart(mut world: World) {
     let meanwhile = partner.publish("order.paid").await;
     door.lead_to(world.node().address);
     endpoint.delivery(&meanwhile, json!({"status": "succeeded"})).await;
-    assert_eq!(handler.event_ids(), [before, meanwhile]);
+
+    door.lead_to(None);
+    world.restart().await;
+    world.clock.advance(Duration::from_secs(60));
+    let passed_by = partner.publish("order.paid").await;
+    assert_eq!(endpoint.deliveries("").await.len(), 2);
+    door.lead_to(world.node().address);
+    handler.received(3).await;
+    assert_eq!(handler.event_ids(), [before, meanwhile, passed_by]);
 }
 
 async fn it_works_through_a_node_that_does_not_make_the_attempt(mut world: World) {

@@ -23,7 +23,7 @@ async fn waiting(world: &World) -> Vec<[String; 4]> {
 async fn an_unknown_type_or_version_is_a_dead_letter_to_release_or_discard(world: World) {
     let handler = Receiver::answering(Reply::Status(200)).await;
     let flags = ["--types", "order.*, menu.changed", "--version-field", "/version", "--versions", "1,2"];
-    let gate = Proxy::start(&world, &handler, &flags).await;
+    let gate = Proxy::start(&world, &handler, &[&flags[..], &["--retention", "90d"]].concat()).await;
     let event = |id, fields| Draft::new("sayren", id).with(fields);
     let of_type = event("evt_type", json!({"type": "table.freed", "version": 1}));
     let of_version = event("evt_version", json!({"version": 3}));
@@ -43,6 +43,7 @@ async fn an_unknown_type_or_version_is_a_dead_letter_to_release_or_discard(world
     review(&world, &["--discard", "evt_version"]).await.printed();
     review(&world, &["--release", "evt_type"]).await.printed();
     inbox_has(&world, 0, "state <> 'processed' OR body IS NOT NULL").await;
+    inbox_has(&world, 0, "(due_at - updated_at) / 86400000 NOT IN (89, 90)").await;
     for decided in [&of_type, &of_version] {
         gate.takes(decided, 200, "duplicate").await;
         review(&world, &["--release", &decided.id]).await.failed_saying("nothing with the id");
