@@ -83,19 +83,6 @@ impl Db {
         })
     }
 
-    /// A transaction for one read that must visit a great many rows. It holds up no writer, and in it
-    /// Postgres is free to scan and to hash.
-    pub async fn begin_survey(&self) -> Result<Tx> {
-        const FREE_PLANNER: &str = "BEGIN READ ONLY; SET LOCAL enable_seqscan = on; SET LOCAL enable_bitmapscan = on;
-            SET LOCAL enable_hashjoin = on; SET LOCAL enable_mergejoin = on; SET LOCAL enable_material = on;
-            SET LOCAL plan_cache_mode = force_custom_plan; SET LOCAL work_mem = '128MB';
-            SET LOCAL max_parallel_workers_per_gather = DEFAULT";
-        Ok(match &self.0 {
-            Pools::Sqlite { readers, .. } => Tx::Sqlite(readers.begin().await?, None),
-            Pools::Postgres(pool) => Tx::Postgres(answered(pool.begin_with(FREE_PLANNER)).await?),
-        })
-    }
-
     /// Copies SQLite's log into the file while writes go on. Left to itself, the writer stops to do so.
     pub async fn checkpoint(&self) -> Result<()> {
         if let Pools::Sqlite { checkpointer, .. } = &self.0 {

@@ -30,10 +30,12 @@ pub struct Series {
     pub order: &'static str,
     /// Common table expressions that end with `series`: one row for each that the filter chooses.
     pub list: &'static str,
-    /// Holds for the rows of `table` that are in the series `s`.
+    /// Holds for the rows of `table` that are in the series `s`. It uses no placeholder: Postgres could walk the
+    /// index by that alone, for every series.
     pub within: &'static str,
 }
 
+/// Both ends of a stretch come from one table, or Postgres may walk the index by one and only filter by the other.
 const NEWEST: &str = "
     WITH RECURSIVE {list},
     all_heads AS MATERIALIZED (
@@ -46,10 +48,11 @@ const NEWEST: &str = "
         SELECT COALESCE((SELECT {order} FROM {table} WHERE {within} AND {order} >= oldest.id AND {order} <= s.head
                          ORDER BY {order} DESC LIMIT 1 OFFSET $3 - 1), oldest.id) AS cut
         FROM oldest CROSS JOIN heads s ORDER BY 1 DESC LIMIT 1),
+    stretches AS MATERIALIZED (SELECT * FROM cuts CROSS JOIN heads WHERE head >= cut),
     page AS MATERIALIZED (
         SELECT s.*, {table}.{order} AS ordinal
-        FROM cuts CROSS JOIN heads s LEFT JOIN {table} ON {within} AND {table}.{order} >= cuts.cut AND {table}.{order} <= s.head
-        WHERE s.head >= cuts.cut ORDER BY ordinal DESC LIMIT $3)
+        FROM stretches s LEFT JOIN {table} ON {within} AND {table}.{order} >= s.cut AND {table}.{order} <= s.head
+        ORDER BY ordinal DESC LIMIT $3)
     {rows}";
 
 impl Series {

@@ -22,7 +22,8 @@ use crate::{
 const DUE: &str = "FROM queue WHERE lease = 0 AND endpoint_id = input.endpoint_id AND epoch = input.epoch
                    AND due_at <= input.now ORDER BY due_at LIMIT {room}";
 const CLAIM_SQLITE: &str = "SELECT due.* FROM input CROSS JOIN queue due
-                            WHERE due.endpoint_id = input.endpoint_id AND due.event_id IN (SELECT event_id {due})";
+                            WHERE due.endpoint_id = input.endpoint_id AND due.event_id IN (SELECT event_id {due})
+                            ORDER BY due.due_at";
 const CLAIM_POSTGRES: &str = "SELECT due.* FROM input CROSS JOIN LATERAL (SELECT * {due} FOR UPDATE SKIP LOCKED) due";
 
 #[derive(sqlx::FromRow)]
@@ -115,7 +116,7 @@ impl Webhooks {
         Ok(())
     }
 
-    /// Reads up to each lane's room, rounded up so that lanes share a few statements.
+    /// Reads up to each lane's room, longest due first. Rooms are rounded up, so that lanes share a few statements.
     async fn read_due(
         &self,
         tx: &mut Tx,

@@ -50,9 +50,29 @@ struct State {
     /// The lanes with `due` set, longest waiting first.
     due: VecDeque<EndpointId>,
     alarms: BTreeSet<(Time, EndpointId, AppId)>,
-    last_hanging_step: Option<Instant>,
-    /// A lane that hangs has room, and waits for the next step.
-    is_pacing: bool,
+    hanging: Ration,
+}
+
+/// What the lanes that hang have had of the current [`HANGING_STEP`].
+#[derive(Default)]
+struct Ration {
+    began: Option<Instant>,
+    spent: u32,
+}
+
+impl Ration {
+    fn renew(&mut self) {
+        if self.began.is_some_and(|began| began.elapsed() >= HANGING_STEP) {
+            *self = Ration::default();
+        }
+    }
+
+    fn grant(&mut self, wanted: u32) -> Option<u32> {
+        let granted = wanted.min(HANGING_TURNS - self.spent);
+        self.began.get_or_insert_with(Instant::now);
+        self.spent += granted;
+        (granted > 0).then_some(granted)
+    }
 }
 
 struct Lane {
@@ -184,25 +204,17 @@ impl Lanes {
             state.mark_due(endpoint, app);
         }
         let (mut ready, mut turns) = (Vec::new(), 0);
-        let is_step_due = state.last_hanging_step.is_none_or(|last| last.elapsed() >= HANGING_STEP);
-        let mut hanging_turns = if is_step_due { HANGING_TURNS } else { 0 };
-        state.is_pacing = false;
+        state.hanging.renew();
         for endpoint in std::mem::take(&mut state.due) {
-            let mut room = state.claimable(endpoint);
+            let room = state.claimable(endpoint).filter(|_| turns < CLAIM_TURNS);
             let Some(lane) = state.lanes.get_mut(&endpoint) else { continue };
-            if let Some(wanted) = room.filter(|_| lane.hangs) {
-                room = Some(wanted.min(hanging_turns)).filter(|room| *room > 0);
-                hanging_turns -= room.unwrap_or(0);
-                state.last_hanging_step = room.map(|_| Instant::now()).or(state.last_hanging_step);
-                state.is_pacing |= room.is_none();
-            }
-            match room {
-                Some(room) if turns < CLAIM_TURNS => {
+            match room.and_then(|room| if lane.hangs { state.hanging.grant(room) } else { Some(room) }) {
+                Some(room) => {
                     (lane.due, lane.overdue) = (false, false);
                     turns += room;
                     ready.push((endpoint, room));
                 }
-                _ => {
+                None => {
                     lane.behind = true;
                     state.due.push_back(endpoint);
                 }
@@ -221,8 +233,9 @@ impl Lanes {
         }
     }
 
+    /// Whether lanes that hang may be waiting for the next step.
     pub fn is_pacing(&self) -> bool {
-        self.state.lock().is_pacing
+        self.state.lock().hanging.spent == HANGING_TURNS
     }
 
     pub fn next_alarm(&self) -> Option<Time> {

@@ -153,9 +153,9 @@ impl Core {
             .await?;
         let Some(mut recovery) = running else { return Ok(false) };
         let began_at = recovery.cursor;
-        let targets = routing::targets(tx.conn(), vec![recovery.endpoint_id]).await?;
+        let target = routing::target(tx.conn(), endpoint).await?;
         let (mut status, mut taken) = (RecoveryStatus::Running, 0);
-        match targets.first().filter(|target| target.epoch() == recovery.epoch) {
+        match target.as_ref().filter(|target| target.epoch() == recovery.epoch) {
             None => status = RecoveryStatus::Stopped,
             Some(_) if recovery.cursor >= recovery.until => {
                 if !tx.query("SELECT 1 FROM queue WHERE recovery_id = $1 LIMIT 1").bind(id).exists().await? {
@@ -163,7 +163,7 @@ impl Core {
                 }
             }
             // What was pending when the endpoint was stopped must end before it can be queued again.
-            Some(_) if self.end_stale(&mut tx, &targets).await? > 0 => {}
+            Some(_) if self.end_stale(&mut tx, target.as_slice()).await? > 0 => {}
             Some(target) => {
                 let wanted =
                     Wanted::new(&catalog, target.endpoint.workspace, &target.app.scopes, &target.endpoint.event_types);
@@ -180,8 +180,8 @@ impl Core {
             .run()
             .await?;
         tx.commit().await?;
-        if let Some(target) = targets.first().filter(|_| taken > 0) {
-            self.expect(endpoint, target.app.id, self.clock.now());
+        if taken > 0 {
+            self.expect(endpoint, app, self.clock.now());
         }
         Ok(recovery.cursor > began_at)
     }

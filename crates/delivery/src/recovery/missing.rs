@@ -1,10 +1,10 @@
 //! Finds the events that match an endpoint now and have no success there.
 
 use accounts::{Access, Result};
-use db::{Conn, Query, Sql};
+use db::{Conn, Db, Query, Sql};
+use futures_util::{StreamExt, TryStreamExt, stream};
 use model::{
-    DeliveryStatus, Endpoint, EndpointId, EventId, EventMetadata, Id, Names, Page, Paging, Right, Time, Workspace,
-    subscribes,
+    Endpoint, EndpointId, EventId, EventMetadata, Id, Names, Page, Paging, Right, Time, Workspace, subscribes,
 };
 
 use crate::{
@@ -16,27 +16,33 @@ use crate::{
 
 /// The events in a span that the endpoint's types match and its app may see; `s` is each one's type.
 /// The outer join, which `COALESCE` keeps from being undone, makes the planner start from the types.
-/// Starting from the events, it would walk all of the app's for a span of a few.
+/// Starting from the events, it would walk all of the app's for a span of a few. The app
+/// comes by way of `s` too, or Postgres could walk all of its events for each type.
 pub(super) const MATCHING: &str = "
-    FROM event_types s LEFT JOIN events ON events.app_id = $3 AND events.environment = $4
+    FROM (SELECT $3 AS app_id, $4 AS environment, name, scope FROM event_types
+          WHERE replace($5, ' ' || name || ' ', '') <> $5 /*pg OFFSET 0*/) s
+    LEFT JOIN events ON events.app_id = s.app_id AND events.environment = s.environment
         AND events.event_type = s.name AND events.ordinal >= $1 AND events.ordinal < $2
-    WHERE replace($5, ' ' || s.name || ' ', '') <> $5 AND NOT COALESCE(events.erased, TRUE) AND {granted}";
+    WHERE NOT COALESCE(events.erased, TRUE) AND {granted}";
 
-/// Matching events with their best status at the endpoint `$6`; those that succeeded may be left out.
-/// For a million, SQLite does best to look each one up, and Postgres to join them whole.
-const STANDING_SQLITE: &str = "
-    SELECT ordinal, event_type, (SELECT max(status) FROM deliveries WHERE event_id = ordinal AND endpoint_id = $6) AS best {matching} LIMIT -1 OFFSET 0";
-/// Stale statistics would have it scan the endpoint's deliveries once for each event. `IS TRUE` hides
-/// the index for that, and a full join cannot be a nested loop.
-const STANDING_POSTGRES: &str = "
-    SELECT ordinal, event_type, best FROM (
-        SELECT ordinal, event_type {matching} AND NOT EXISTS (
-            SELECT 1 FROM deliveries WHERE event_id = ordinal AND event_id >= $1 AND event_id < $2
-                AND (endpoint_id = $6) IS TRUE AND status = 'succeeded')
-    ) lacking FULL JOIN (
-        SELECT event_id, max(status) AS best FROM deliveries
-        WHERE endpoint_id = $6 AND event_id >= $1 AND event_id < $2 AND status <> 'succeeded' GROUP BY event_id
-    ) tried ON event_id = ordinal WHERE COALESCE(event_type, '') <> ''";
+/// Matching events with their best status at the endpoint `$6`. Only the primary key can serve a range of
+/// both columns; by an equality, stale statistics would have Postgres walk the endpoint's deliveries for each event.
+/// The offset makes both planners look each one up once, however often `best` is used.
+const STANDING: &str = "(
+    SELECT ordinal, event_type, (SELECT max(status) FROM deliveries
+        WHERE (event_id, endpoint_id) >= (ordinal, $6) AND (event_id, endpoint_id) <= (ordinal, $6)) AS best
+    {matching} LIMIT 1000000000 OFFSET 0) standing";
+
+/// The most events that one statement visits. Their deliveries then fit the database's cache, and no
+/// read lasts long, however large the ledger.
+const STRETCH: u32 = 8192;
+const STRETCHES_AT_ONCE: usize = 2;
+
+#[derive(Clone, Copy, PartialEq)]
+enum First {
+    Oldest,
+    Newest,
+}
 
 /// What an endpoint's recovery is about.
 pub(super) struct Wanted {
@@ -62,26 +68,52 @@ impl Wanted {
             .bind(self.workspace.environment)
             .bind(&self.types)
     }
+
+    /// Halves the last of the spans that are `left` until it is no more than a stretch.
+    async fn next_stretch(
+        &self,
+        db: &Db,
+        mut left: Vec<Span<EventId>>,
+        first: First,
+    ) -> db::Result<Option<(Span<EventId>, Vec<Span<EventId>>)>> {
+        while let Some(span) = left.pop() {
+            let beyond = Sql::from("SELECT 1 {matching} LIMIT 1 OFFSET {most}").with("{most}", Sql::number(STRETCH));
+            if !self.query(db.conn(), beyond, span).exists().await? {
+                return Ok(Some((span, left)));
+            }
+            let middle = EventId::from_bits(span.from.bits().midpoint(span.before.bits()));
+            let (older, newer) = (Span { before: middle, ..span }, Span { from: middle, ..span });
+            left.extend(if first == First::Oldest { [newer, older] } else { [older, newer] });
+        }
+        Ok(None)
+    }
 }
 
 impl Core {
-    /// Runs `sql`, which reads the table `standing`.
-    async fn survey<T: db::Row>(
+    /// Runs `sql`, which reads `{standing}`, over one stretch of `span` after another, until it has `most` rows.
+    async fn survey<T: db::Row + Send>(
         &self,
         access: &Access,
         endpoint: &Endpoint,
-        span: Span<EventId>,
-        sql: Sql,
+        (span, first): (Span<EventId>, First),
+        sql: impl Fn() -> Sql + Sync,
+        most: usize,
     ) -> Result<Vec<T>> {
-        let wanted = Wanted::new(
-            &self.catalog.scopes_by_type(access.app.id, Archived::Included).await?,
-            access.workspace(),
-            &access.app.scopes,
-            &endpoint.event_types,
-        );
-        let mut survey = self.db.begin_survey().await?;
-        let sql = sql.with("{standing}", survey.conn().pick(STANDING_SQLITE, STANDING_POSTGRES));
-        Ok(wanted.query(survey.conn(), sql, span).bind(endpoint.id).all().await?)
+        let catalog = self.catalog.scopes_by_type(access.app.id, Archived::Included).await?;
+        let wanted = Wanted::new(&catalog, access.workspace(), &access.app.scopes, &endpoint.event_types);
+        let read = |stretch| {
+            wanted.query(self.db.conn(), sql().with("{standing}", STANDING), stretch).bind(endpoint.id).all::<T>()
+        };
+        let stretches = stream::try_unfold(vec![span], |left| wanted.next_stretch(&self.db, left, first));
+        let mut reads = stretches.map_ok(read).try_buffered(STRETCHES_AT_ONCE).boxed();
+        let mut rows = Vec::new();
+        while rows.len() < most
+            && let Some(more) = reads.try_next().await?
+        {
+            rows.extend(more);
+        }
+        rows.truncate(most);
+        Ok(rows)
     }
 
     /// How many have failed, were never queued, and are pending.
@@ -92,9 +124,10 @@ impl Core {
         span: Span<EventId>,
     ) -> Result<[i64; 3]> {
         let sql = "SELECT count(*) FILTER (WHERE best = 'failed'), count(*) - count(best), count(*) FILTER (WHERE best = 'pending')
-                   FROM ({standing}) standing";
-        let counts: Vec<(i64, i64, i64)> = self.survey(access, endpoint, span, sql.into()).await?;
-        Ok(counts.first().copied().unwrap_or_default().into())
+                   FROM {standing}";
+        let counts: Vec<(i64, i64, i64)> =
+            self.survey(access, endpoint, (span, First::Oldest), || sql.into(), usize::MAX).await?;
+        Ok(counts.iter().fold([0; 3], |sum, more| [sum[0] + more.0, sum[1] + more.1, sum[2] + more.2]))
     }
 
     async fn list_missing(
@@ -102,16 +135,14 @@ impl Core {
         access: &Access,
         endpoint: &Endpoint,
         span: Span<EventId>,
-        order: &'static str,
+        first: First,
         limit: u32,
     ) -> Result<Vec<EventMetadata>> {
-        let sql = "SELECT ordinal AS id, event_type, $3 AS app_id, $4 AS environment FROM ({standing}) standing
-                   WHERE COALESCE(best, '') <> '{succeeded}' ORDER BY ordinal {order} LIMIT {limit}";
-        let sql = Sql::from(sql)
-            .with("{succeeded}", DeliveryStatus::Succeeded.as_str())
-            .with("{order}", order)
-            .with("{limit}", Sql::number(limit));
-        self.survey(access, endpoint, span, sql).await
+        let sql = "SELECT ordinal AS id, event_type, $3 AS app_id, $4 AS environment FROM {standing}
+                   WHERE COALESCE(best, '') <> 'succeeded' ORDER BY ordinal {order} LIMIT {limit}";
+        let order = if first == First::Oldest { "ASC" } else { "DESC" };
+        let sql = || Sql::from(sql).with("{order}", order).with("{limit}", Sql::number(limit));
+        self.survey(access, endpoint, (span, first), sql, limit as usize).await
     }
 
     /// The events that a recovery would send; by default, since the endpoint was made. None at all
@@ -126,12 +157,12 @@ impl Core {
         access.require(Right::READ)?;
         let endpoint = self.endpoint(access, id).await?;
         let span = Span::since(since.unwrap_or(id.created_at()), paging.before);
-        Ok(Page::cut(self.list_missing(access, &endpoint, span, "DESC", paging.limit + 1).await?, paging.limit))
+        Ok(Page::cut(self.list_missing(access, &endpoint, span, First::Newest, paging.limit + 1).await?, paging.limit))
     }
 
     /// When the first event that the endpoint lacks was created, of those since it was made.
     pub async fn first_missing(&self, access: &Access, id: EndpointId) -> Result<Option<Time>> {
         let (endpoint, span) = (self.endpoint(access, id).await?, Span::since(id.created_at(), EventId::highest()));
-        Ok(self.list_missing(access, &endpoint, span, "ASC", 1).await?.pop().map(|event| event.created))
+        Ok(self.list_missing(access, &endpoint, span, First::Oldest, 1).await?.pop().map(|event| event.created))
     }
 }

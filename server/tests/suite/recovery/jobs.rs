@@ -11,7 +11,9 @@ on_both_databases!(
     a_second_recovery_takes_over_what_the_first_is_still_retrying,
     a_recovery_waits_for_a_pending_event_whose_attempt_is_in_flight,
     only_events_since_the_time_that_match_now_are_counted,
+    a_long_ledger_is_counted_and_listed_whole_and_in_order,
     a_refused_recovery_changes_nothing,
+    a_new_event_does_not_wait_for_a_recovery_under_a_rate_limit,
     a_recovery_goes_on_after_kill_9,
     a_cancelled_recovery_sends_no_more_and_another_finishes_it,
     disabling_the_endpoint_stops_a_recovery,
@@ -114,6 +116,22 @@ async fn only_events_since_the_time_that_match_now_are_counted(mut world: World)
     assert_eq!(preview(&endpoint, since).await, [0, 2, 0]);
 }
 
+async fn a_long_ledger_is_counted_and_listed_whole_and_in_order(mut world: World) {
+    let partner = world.start().await.partner().await;
+    let mut events = Vec::new();
+    // More than one statement visits. The first page spans the gap, at which they are divided.
+    for (event_type, count) in [("order.created", 1000); 8].into_iter().chain([("order.paid", 190), ("order.paid", 10)])
+    {
+        world.clock.advance(Duration::from_hours(if count == 10 { 1000 } else { 1 }));
+        events.extend(partner.publish_many(event_type, count).await);
+    }
+    let (endpoint, _receiver) = partner.endpoint_answering(Reply::Status(200)).await;
+    assert_eq!(preview(&endpoint, 0).await, [0, 8200, 0]);
+    let page = partner.get(&format!("{}/missing?since=0", endpoint.path)).await.ok();
+    let listed: Vec<String> = page.items("data").iter().map(|event| event.text("id")).collect();
+    assert_eq!((listed, &page["has_more"]), (events.into_iter().rev().take(50).collect(), &json!(true)));
+}
+
 async fn a_refused_recovery_changes_nothing(mut world: World) {
     let outage = Outage::of(world.start().await.partner().await).await;
     let Outage { partner, endpoint, .. } = &outage;
@@ -126,6 +144,18 @@ async fn a_refused_recovery_changes_nothing(mut world: World) {
     endpoint.post("recoveries", json!({"since": 0})).await.refused(409, "WEBHOOK_DISABLED");
     assert_eq!(preview(endpoint, 0).await, [3, 3, 0]);
     assert!(partner.list(&format!("{}/recoveries", endpoint.path)).await.is_empty());
+}
+
+async fn a_new_event_does_not_wait_for_a_recovery_under_a_rate_limit(mut world: World) {
+    let partner = world.start().await.partner().await;
+    partner.publish_many("order.paid", 120).await;
+    let (endpoint, receiver) = partner.endpoint_with(json!({"rate_limit": 15}), Reply::Status(200)).await;
+    endpoint.recover().await;
+    receiver.received(1).await;
+    let new = partner.publish("order.paid").await;
+    let arrived = receiver.count();
+    receiver.received(arrived + 45).await;
+    assert!(receiver.event_ids().contains(&new));
 }
 
 /// A recovery of 300 events. Fifty have arrived, and the receiver hangs.
