@@ -34,6 +34,11 @@ fn main() -> Result<()> {
         let mut compressed = brotli::CompressorWriter::new(Vec::new(), 1 << 16, if release { 11 } else { 0 }, 22);
         compressed.write_all(&content)?;
         fs::write(out.join(format!("{name}.br")), compressed.into_inner())?;
+        // Browsers ask for Brotli only over HTTPS and on localhost.
+        let mut gzipped =
+            flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::new(if release { 9 } else { 1 }));
+        gzipped.write_all(&content)?;
+        fs::write(out.join(format!("{name}.gz")), gzipped.finish()?)?;
     }
     println!("cargo::rustc-env=ASSETS_HASH={}", hex::encode(&hash.finalize()[..8]));
     Ok(())

@@ -9,9 +9,9 @@ use serde::de::DeserializeOwned;
 use crate::prelude::*;
 
 const REFRESH_INTERVAL: Duration = Duration::from_secs(3);
-/// While anything matches this, the reader is using what a refresh would move.
-const IN_USE: &str =
-    "main :is(tbody:hover, tbody :focus-visible, input:focus, select:focus), [aria-busy=true], :popover-open";
+/// While anything matches this, the reader is using what a refresh would move. A job's progress goes on regardless of the rows.
+const IN_USE: &str = "main:not(:has(progress)) :is(tbody:hover, tbody :focus-visible),
+                      main :is(input:focus, select:open), [aria-busy=true], :popover-open";
 
 /// A page's path parameters, with those of its query that it asked for.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -105,7 +105,7 @@ impl<T: Clone + Send + Sync + 'static> Load<T> {
     /// Refreshes every second, for a page whose rows change in place.
     pub fn tracking(self) -> Self {
         refresh_while(self.refreshes, Duration::from_secs(1), || {
-            Here::now().get("dialog").is_empty() && !matches("main select:focus, [aria-busy=true]")
+            Here::now().get("dialog").is_empty() && !matches("main :is(select:open), [aria-busy=true]")
         });
         self
     }

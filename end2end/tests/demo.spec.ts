@@ -5,9 +5,6 @@ import { expect, test } from '../fixtures';
 
 test('the printed link leads to deliveries, and the printed curl line adds one', async ({ demo, page, reader }) => {
   await reader.signIn(await demo.printed(/^ {2}(http\S+)\n/m));
-  await reader.open(new URL('/developers', page.url()).href);
-  await page.getByRole('link', { name: 'Counter POS' }).last().click();
-  await page.getByRole('link', { name: 'Deliveries' }).click();
   await expect(page).toHaveURL(/deliveries/);
   const rows = reader.rows('Deliveries');
   await reader.reloadUntil(async () => {
@@ -29,6 +26,15 @@ test('the printed link leads to deliveries, and the printed curl line adds one',
     if (shown.join().includes(event)) break;
   }
   expect(shown.join()).toContain(event);
+});
+
+test("the operator's link works in the browser that opened the partner's", async ({ demo, page, reader }) => {
+  await reader.signIn(await demo.printed(/^ {2}(http\S+)\n/m));
+  await reader.open(await demo.printed(/Become the operator +(\S+)\n/));
+  await page.getByLabel('E-mail').fill('operator@example.com');
+  await page.getByLabel('Password').fill('a long enough password');
+  await page.getByRole('button', { name: 'Create operator' }).click();
+  await expect(page).toHaveURL(/admin/);
 });
 
 test("the merchant's link leads to a location whose orders the partner takes", async ({ demo, page, reader }) => {

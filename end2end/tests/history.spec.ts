@@ -63,6 +63,7 @@ test('the first page refreshes itself, but not under the pointer', { tag: '@scri
   // Long enough for a refresh to arrive, had one been asked for.
   await page.waitForTimeout(500);
   await expect(rows).toHaveCount(2);
+  await page.getByLabel('Event type').focus();
   await page.mouse.move(0, 0);
   await expect(rows).toHaveCount(3);
 });

@@ -132,7 +132,7 @@ test('each unmet need has its own message, and a fourth order in a minute is ref
   allowRefusal(429);
   await askForOrder(page, reader);
   await reader.press('Create test order');
-  await expect(page.getByText('3 test orders a minute')).toBeVisible();
+  await expect(page.getByText('limited to 3 a minute')).toBeVisible();
   await reader.expectAccessible();
   await expect(page.locator('.orders > li')).toHaveCount(3);
 });

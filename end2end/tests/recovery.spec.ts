@@ -77,6 +77,29 @@ test('"Recover" pressed twice, and in a second tab, sends once', async ({ contex
   expect(receiver.accepted('/hooks')).toEqual(lacking);
 });
 
+test('a time that was typed is counted before anything is sent', async ({ page, partner, reader, receiver }) => {
+  const { id, lacking } = await outage(partner, receiver.url('/hooks', [500]), 1);
+  receiver.url('/hooks');
+  await reader.open(partner.url(`${ENDPOINTS}?dialog=recover&id=${id}`));
+  const since = page.getByLabel('Events created since');
+  await since.fill('2999-01-01T00:00');
+  await reader.press('Preview');
+  await expect(page.getByRole('dialog')).toContainText('This is in the future');
+  await since.fill('2020-01-01T00:00');
+  await reader.press('Preview');
+  await expectCounts(page, FAILED, 1);
+
+  await since.fill('2021-01-01T00:00');
+  await reader.press('Recover');
+  await expect(page).toHaveURL(/since=2021/);
+  await expect(page.locator('[name=previewed]')).toHaveValue(/^2021/);
+  await reader.press('Preview');
+  expect(await partner.missing(id)).toEqual(lacking);
+  await expect(page.locator('form[aria-busy]')).toHaveCount(0);
+  await reader.press('Recover');
+  await expect.poll(() => receiver.accepted('/hooks')).toEqual(lacking);
+});
+
 test('a recovery carries on after kill -9', async ({ page, partner, reader, receiver, server }) => {
   const { id, lacking } = await outage(partner, receiver.url('/hooks', [500]), 55);
   // An answer that a crash keeps from being recorded means a repeat, so the receiver stops answering first.

@@ -41,10 +41,15 @@ impl Storage {
         Ok(Storage { location, data_dir, given_key: settings.optional(&settings::SECRET_KEY)? })
     }
 
+    fn database_file(&self, path: &Path) -> Result<PathBuf> {
+        let chosen_by = if path.starts_with(&self.data_dir) { settings::DATA_DIR } else { settings::DATABASE_URL };
+        create_database_file(path).context(chosen_by.name)
+    }
+
     /// Makes sure that no other process serves the same SQLite file, for as long as the answer is kept.
     pub fn claim(&self) -> Result<Option<File>> {
         let Location::Sqlite(path) = &self.location else { return Ok(None) };
-        let lock = private_file(&create_database_file(path)?.with_added_extension("lock"))?;
+        let lock = private_file(&self.database_file(path)?.with_added_extension("lock"))?;
         match lock.try_lock() {
             Ok(()) => Ok(Some(lock)),
             Err(TryLockError::WouldBlock) => {
@@ -110,7 +115,7 @@ impl Storage {
     /// SQLite has no lock for migrations, and a command may start together with the server.
     fn wait_for_other_openers(&self) -> Result<Option<File>> {
         let Location::Sqlite(path) = &self.location else { return Ok(None) };
-        let folder = File::open(create_database_file(path)?.with_file_name(""))?;
+        let folder = File::open(self.database_file(path)?.with_file_name(""))?;
         folder.lock()?;
         Ok(Some(folder))
     }
@@ -131,7 +136,7 @@ impl Storage {
                     path.display()
                 );
             }
-            private_folder(&self.data_dir)?;
+            private_folder(&self.data_dir).context(settings::DATA_DIR.name)?;
             write_whole(&path, &SecretKey::generate().to_base64())?;
         }
         read_key(&path)

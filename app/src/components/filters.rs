@@ -6,8 +6,13 @@ use crate::{load::set_status, prelude::*};
 
 /// A filter that lives in the URL under `name`.
 pub fn filter(name: &'static str, label: &'static str, any: &str, mut options: Choices) -> AnyView {
+    let value = Here::now().get(name).to_owned();
     options.insert(0, (String::new(), any.to_owned()));
-    view! { <Select name label options value=Here::now().get(name) /> }.into_any()
+    // A link can ask for what the list lacks, such as a type that has been archived.
+    if !options.iter().any(|(known, _)| known.eq_ignore_ascii_case(&value)) {
+        options.push((value.clone(), value.clone()));
+    }
+    view! { <Select name label options value /> }.into_any()
 }
 
 pub fn type_filter(types: &[TypeSummary], with_test: bool) -> AnyView {

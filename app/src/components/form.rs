@@ -13,8 +13,14 @@ use crate::{
     prelude::*,
 };
 
-pub fn encoded_fields(form: &HtmlFormElement) -> String {
-    let fields = FormData::new_with_form(form).and_then(|data| UrlSearchParams::new_with_str_sequence_sequence(&data));
+/// As a browser sends them: with the name and value of the button that was pressed, if it has any.
+fn encoded_fields(event: &SubmitEvent) -> String {
+    let fields = FormData::new_with_form(&event_target(event)).and_then(|data| {
+        let pressed =
+            event.submitter().and_then(|button| button.get_attribute("name").zip(button.get_attribute("value")));
+        pressed.map_or(Ok(()), |(name, value)| data.append_with_str(&name, &value))?;
+        UrlSearchParams::new_with_str_sequence_sequence(&data)
+    });
     fields.map(|fields| fields.to_string().into()).unwrap_or_default()
 }
 
@@ -41,7 +47,7 @@ fn submit_handler(action: &'static str) -> impl Fn(SubmitEvent) {
             return;
         }
         let _ = form.set_attribute("aria-busy", "true");
-        let (fields, go, location) = (encoded_fields(&form), go.clone(), location.clone());
+        let (fields, go, location) = (encoded_fields(&event), go.clone(), location.clone());
         spawn_local(async move {
             let result = post(action, &fields).await;
             let _ = form.remove_attribute("aria-busy");
@@ -145,7 +151,7 @@ pub fn QueryForm(#[prop(into)] action: String, class: &'static str, children: Ch
     let (go, path) = (paths::navigator(), action.clone());
     let submit = move |event: SubmitEvent| {
         event.prevent_default();
-        go(&Here::parse(&format!("{path}?{}", encoded_fields(&event_target(&event)))).url());
+        go(&Here::parse(&format!("{path}?{}", encoded_fields(&event))).url());
     };
     let apply = |event: web_sys::Event| {
         let list = event.target().and_then(|target| target.dyn_into::<web_sys::HtmlSelectElement>().ok());

@@ -23,7 +23,11 @@ pub fn Results() -> impl IntoView {
         let (tone, title, text) = match last.result {
             Ok(Done { notice, .. }) => notice.map(|notice| (notice.tone, notice.title, notice.text.into_any()))?,
             Err(_) if last.has_field(SHOWS_ERRORS) => return None,
-            Err(problem) => (Tone::Warning, "That did not go through".to_owned(), refusal_text(problem, last.at)),
+            Err(problem) => {
+                let is_unsure = problem.code == Code::Unavailable;
+                let title = if is_unsure { "That may not have gone through" } else { "That did not go through" };
+                (Tone::Warning, title.to_owned(), refusal_text(problem, last.at))
+            }
         };
         let (class, shape) = tone.style();
         Some(view! {

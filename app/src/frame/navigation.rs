@@ -1,6 +1,6 @@
 //! The side bar and the top bar.
 
-use model::{App, AppId, Environment, Seat, Standing, Workspace, scope};
+use model::{App, AppId, Environment, Seat, Standing, Workspace};
 
 use super::{Surroundings, brand};
 use crate::{pages::sign_in::SignOut, prelude::*};
@@ -56,10 +56,8 @@ fn app_links(standing: &Standing) -> AnyView {
     )
 }
 
-/// Only for an app that deals in orders.
 fn order_links(standing: &Standing) -> Option<AnyView> {
-    let scopes = &standing.app.scopes;
-    (standing.environment == Environment::Test && (scopes.has(scope::ORDERS_READ) || scopes.has(scope::ORDERS_WRITE)))
+    (standing.environment == Environment::Test && standing.deals_in_orders())
         .then(|| group("Orders", [link(paths::test_orders(standing.workspace()), icons::RECEIPT, "Test orders")]))
 }
 

@@ -8,14 +8,16 @@ use crate::prelude::*;
 pub struct LinkPage {
     token: String,
     link: LinkPreview,
-    signed_in_as: Option<String>,
+    /// The address of the account in use, if the link adds to it.
+    into_account: Option<String>,
 }
 
 #[server(prefix = "/console", endpoint = "load_link", input = Json)]
 async fn load_link(params: Params) -> Answer<LinkPage> {
     let (visit, token): (_, String) = (visit(), params.id("token")?);
-    let signed_in_as = visit.visitor().await?.map(|person| person.email().to_owned());
-    Ok(LinkPage { link: visit.accounts.preview_link(&token).await?, token, signed_in_as })
+    let link = visit.accounts.preview_link(&token).await?;
+    let joining = visit.visitor().await?.filter(|person| person.is_joined_by(link.kind));
+    Ok(LinkPage { link, token, into_account: joining.map(|person| person.email().to_owned()) })
 }
 
 #[server(prefix = "/console", endpoint = "redeem_link")]
@@ -37,7 +39,7 @@ pub fn FollowLink() -> impl IntoView {
     load(&[], load_link).show(page)
 }
 
-fn page(LinkPage { token, link, signed_in_as }: LinkPage) -> AnyView {
+fn page(LinkPage { token, link, into_account }: LinkPage) -> AnyView {
     let (email, organization) = (link.email.unwrap_or_default(), link.organization.unwrap_or_default());
     let role = link.role.map_or("", model::Role::as_str);
     let (title, about, button) = match link.kind {
@@ -57,7 +59,6 @@ fn page(LinkPage { token, link, signed_in_as }: LinkPage) -> AnyView {
         ),
     };
     let joins = matches!(link.kind, LinkKind::Invitation | LinkKind::Operator);
-    let into_account = signed_in_as.filter(|_| joins);
     let sign_in_first = Here::parse(paths::SIGN_IN).with("next", Here::now().path).url();
     if link.account_exists && into_account.is_none() {
         return view! {

@@ -116,6 +116,11 @@ impl Person {
         }
     }
 
+    /// Whether following a link of this kind adds to this account. A sign-in link's session cannot become an operator's.
+    pub fn is_joined_by(&self, link: model::LinkKind) -> bool {
+        link == model::LinkKind::Invitation || (link == model::LinkKind::Operator && !self.is_confined())
+    }
+
     pub fn require_whole_account(&self) -> std::result::Result<(), Problem> {
         if self.is_confined() {
             return Err(Problem::new(

@@ -35,7 +35,7 @@ pub use apps::{AppChange, NewApp};
 pub use audit::Audit;
 pub use clock::{Clock, SystemTime, TimeSource};
 pub use error::{Error, Result};
-pub use external::{checked_external_id, with_external_id};
+pub use external::{Named, checked_external_id, with_external_id};
 pub use installation::mark_secret_key;
 pub use keys::{Bearer, CreatedKey};
 pub use lettre::message::Mailbox;

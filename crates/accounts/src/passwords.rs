@@ -70,6 +70,11 @@ fn client_name(client: IpAddr) -> String {
     }
 }
 
+/// A throttle outlasts the account that it is about, so it keeps no address.
+fn unreadable(address: &str) -> String {
+    base64::Engine::encode(&base64::prelude::BASE64_STANDARD, crate::vault::token_hash(address))
+}
+
 impl Accounts {
     /// Opens whichever of the address's accounts has this password.
     pub async fn sign_in(&self, email: &str, password: String, client: IpAddr) -> Result<Identity> {
@@ -106,7 +111,7 @@ impl Accounts {
     ) -> Result<Option<Identity>> {
         let throttle = [(email.to_owned(), GUESSES_FOR_AN_ADDRESS), (client_name(client), GUESSES_FROM_A_CLIENT)].map(
             |(who, most)| Quota {
-                name: format!("guesses {who}"),
+                name: format!("guesses {}", unreadable(&who)),
                 most,
                 window: GUESS_WINDOW,
                 rule: "Too many wrong passwords.".into(),
@@ -159,7 +164,7 @@ impl Accounts {
         let quotas =
             [(email.clone(), RESETS_AN_HOUR_FOR_AN_ADDRESS), (client_name(client), RESETS_AN_HOUR_FROM_A_CLIENT)].map(
                 |(who, most)| Quota {
-                    name: format!("resets {who}"),
+                    name: format!("resets {}", unreadable(&who)),
                     most,
                     window: HOUR,
                     rule: "Too many resets were asked for.".into(),

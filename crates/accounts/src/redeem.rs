@@ -56,7 +56,7 @@ impl Accounts {
         typed: Credentials,
     ) -> Result<(Identity, Option<String>)> {
         let link = self.open_link(token).await?;
-        let person = person.filter(|_| matches!(link.kind, LinkKind::Invitation | LinkKind::Operator));
+        let person = person.filter(|person| person.is_joined_by(link.kind));
         let email = match (person, &link.email) {
             (Some(person), _) => person.email().to_owned(),
             (None, Some(email)) => email.clone(),
@@ -84,7 +84,6 @@ impl Accounts {
         match link.kind {
             LinkKind::Invitation | LinkKind::SignIn => self.join(&mut tx, &link, &mut identity, &actor).await?,
             LinkKind::Operator => {
-                person.map(Person::require_whole_account).transpose()?;
                 tx.query("UPDATE users SET is_operator = TRUE WHERE id = $1").bind(identity.user_id).run().await?;
                 // Each start without an operator printed a link, and logs keep them.
                 tx.query("DELETE FROM links WHERE kind = $1").bind(link.kind).run().await?;

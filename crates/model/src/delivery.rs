@@ -65,7 +65,9 @@ impl ErrorCode {
         match self {
             DataErased => "The platform erased this event's data, so it can no longer be sent.",
             Non2xx => "The endpoint did not answer 2xx. Check your handler's logs; redirects are not followed.",
-            Timeout => "The endpoint did not answer in time. Answer first, and do slow work afterwards.",
+            Timeout => {
+                "The endpoint did not answer in time, but the request may have arrived. Look at the receiver before trying again. Have it answer first, and do slow work afterwards."
+            }
             DnsFailed => "The host name did not resolve. Check its spelling and its public DNS records.",
             ConnectionFailed => "The connection was refused or broke. Check that the server is up and its port open.",
             TlsFailed => "The TLS handshake failed. Check the certificate's host name, expiry and chain.",

@@ -90,6 +90,10 @@ impl Standing {
         Workspace { app_id: self.app.id, environment: self.environment }
     }
 
+    pub fn deals_in_orders(&self) -> bool {
+        self.app.scopes.has(scope::ORDERS_READ) || self.app.scopes.has(scope::ORDERS_WRITE)
+    }
+
     pub fn require(&self, right: Right) -> Result<(), Problem> {
         if self.role < right.role {
             let message = "Viewers cannot change or send anything. Ask an owner to make you a developer.";
@@ -100,7 +104,7 @@ impl Standing {
             return Err(Problem::new(Code::InsufficientScope, message));
         }
         if self.app.status == AppStatus::Suspended && !right.while_suspended {
-            let message = "This app is suspended. It can be read and its endpoints disabled, and nothing else.";
+            let message = "This app is suspended: it can only be read, and its endpoints disabled. The platform's operator can lift that.";
             return Err(Problem::new(Code::AppSuspended, message));
         }
         Ok(())

@@ -91,7 +91,7 @@ impl Orders {
             return Ok(None);
         }
         let most = self.settings.test_orders_a_minute;
-        let rule = format!("A location takes {most} test orders a minute. No order was created.");
+        let rule = format!("Test orders are limited to {most} a minute for a location. No order was created.");
         quota::spend(&mut tx, now, &[Quota { name: format!("test orders {location}"), most, window: MINUTE, rule }])
             .await?;
         let (mut answers, recorder) =

@@ -1,11 +1,12 @@
 //! Reads a request's path, query and body as people send them, and refuses in the API's own shape.
 
+use accounts::Named;
 use accounts::json;
 use axum::{
     extract::{FromRequest, FromRequestParts, MatchedPath, RawPathParams, Request},
     http::request::Parts,
 };
-use model::{Code, FieldCode, Id, Paging, Problem, limits::REQUEST_BYTES};
+use model::{Code, FieldCode, Id, Paging, Problem, Reference, limits::REQUEST_BYTES};
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::Value;
 use utoipa::IntoParams;
@@ -121,6 +122,14 @@ impl Page {
     pub fn paging<I: Id + std::str::FromStr<Err: ToString>>(&self) -> std::result::Result<Paging<I>, Problem> {
         let after = self.starting_after.as_deref().map(str::parse::<I>).transpose();
         Paging::new(self.limit, after.map_err(|error| Problem::invalid("starting_after", error.to_string()))?)
+    }
+
+    /// For a list of what can have an external id, which stands for the id here too.
+    pub async fn resolved_paging<I: Named<Err: ToString>>(mut self, core: &Core) -> Result<Paging<I>> {
+        let mut after = self.starting_after.map(Reference::new);
+        core.accounts.resolve_all::<I>(after.iter_mut().collect()).await?;
+        self.starting_after = after.map(|reference| reference.as_str().to_owned());
+        Ok(self.paging()?)
     }
 
     /// For a list in order of name.

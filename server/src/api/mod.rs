@@ -14,10 +14,10 @@ use utoipa_axum::router::OpenApiRouter;
 
 type Routes = OpenApiRouter<Core>;
 
-pub fn router() -> Router<Core> {
+pub fn router(title: &str) -> Router<Core> {
     let routes = Routes::new().nest("/platform/v1", platform::routes()).nest("/v1", partner::routes());
     let (router, paths) = routes.split_for_parts();
-    router.merge(openapi::routes(paths)).route("/metrics", axum::routing::get(metrics::metrics))
+    router.merge(openapi::routes(paths, title)).route("/metrics", axum::routing::get(metrics::metrics))
 }
 
 /// What a file of handlers needs.

@@ -24,15 +24,15 @@ const DOCS_POLICY: &str =
 #[derive(OpenApi)]
 #[openapi(
     info(
-        title = "Spile",
         description = "A platform key (`spk_…`) opens `/platform/v1`. An app's key (`mpk_test_…` or `mpk_live_…`) opens `/v1`, and so does a platform key with the headers `Spile-App` and `Spile-Environment`."
     ),
     components(schemas(Problem, model::DeliveryStatus, model::DeliveryKind))
 )]
 struct Frame;
 
-pub fn routes(paths: utoipa::openapi::OpenApi) -> Router<Core> {
+pub fn routes(paths: utoipa::openapi::OpenApi, title: &str) -> Router<Core> {
     let mut document = Frame::openapi().merge_from(paths);
+    document.info.title = title.to_owned();
     let problem = ContentBuilder::new().schema(Some(Ref::from_schema_name("Problem"))).build();
     let refusal = ResponseBuilder::new().description("An error").content("application/json", problem).build();
     for (path, item) in &mut document.paths.paths {

@@ -30,6 +30,7 @@ pub enum Command {
     /// Run the console, the APIs and the sender
     Serve(Settings),
     /// Run a server with a partner, a receiver and live events, on a temporary database
+    #[command(mut_args = demo::hide_if_ignored, after_help = None::<&str>)]
     Demo(Settings),
     /// Manage the keys that open /platform/v1
     #[command(subcommand)]

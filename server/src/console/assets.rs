@@ -15,7 +15,8 @@ struct Asset {
     name: &'static str,
     content_type: &'static str,
     plain: &'static [u8],
-    brotli: &'static [u8],
+    /// Each encoding, best first.
+    encoded: [(&'static str, &'static [u8]); 2],
 }
 
 macro_rules! asset {
@@ -24,7 +25,10 @@ macro_rules! asset {
             name: $name,
             content_type: $content_type,
             plain: include_bytes!(concat!(env!("OUT_DIR"), "/", $name)),
-            brotli: include_bytes!(concat!(env!("OUT_DIR"), "/", $name, ".br")),
+            encoded: [
+                ("br", include_bytes!(concat!(env!("OUT_DIR"), "/", $name, ".br"))),
+                ("gzip", include_bytes!(concat!(env!("OUT_DIR"), "/", $name, ".gz"))),
+            ],
         }
     };
 }
@@ -45,7 +49,7 @@ pub fn router() -> Router {
 
 fn serve(asset: &Asset, request: &HeaderMap) -> impl IntoResponse + use<> {
     let accepted = request.get(header::ACCEPT_ENCODING).and_then(|list| list.to_str().ok()).unwrap_or_default();
-    let brotli = accepted.split(',').any(|encoding| encoding.trim() == "br");
+    let encoded = asset.encoded.into_iter().find(|(name, _)| accepted.split(',').any(|asked| asked.trim() == *name));
     let headers = [
         (header::CONTENT_TYPE, asset.content_type),
         (header::CACHE_CONTROL, FOR_EVER),
@@ -54,7 +58,7 @@ fn serve(asset: &Asset, request: &HeaderMap) -> impl IntoResponse + use<> {
     ];
     (
         headers,
-        AppendHeaders(brotli.then_some((header::CONTENT_ENCODING, "br"))),
-        if brotli { asset.brotli } else { asset.plain },
+        AppendHeaders(encoded.map(|(name, _)| (header::CONTENT_ENCODING, name))),
+        encoded.map_or(asset.plain, |(_, bytes)| bytes),
     )
 }

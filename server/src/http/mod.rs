@@ -20,7 +20,7 @@ use crate::{api, console, printers};
 const READINESS_TIMEOUT: Duration = Duration::from_secs(2);
 
 pub fn router(core: &Core, trusted_proxies: Vec<ipnet::IpNet>, branding: console::Branding) -> Router {
-    api::router()
+    api::router(branding.brand.name())
         .merge(printers::router())
         .route("/healthz", get(async || "ok\n"))
         .route("/readyz", get(ready))

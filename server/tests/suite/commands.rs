@@ -55,6 +55,7 @@ async fn a_bad_setting_stops_start_up_with_its_name(mut world: World) {
         ("--listen", &taken, "SPILE_LISTEN: cannot listen"),
         ("--public-url", "example.test", "SPILE_PUBLIC_URL: expected a URL"),
         ("--database-url", "spile.db", "SPILE_DATABASE_URL: expected postgres://"),
+        ("--database-url", "sqlite:///dev/null/spile.db", "SPILE_DATABASE_URL: cannot make the folder"),
         ("--allow-targets", "127.0.0.1/33", "SPILE_ALLOW_TARGETS: expected CIDR"),
         ("--extra-ca-file", "absent.pem", "SPILE_EXTRA_CA_FILE: cannot read"),
         ("--default-profile", "oak", "SPILE_DEFAULT_PROFILE: "),

@@ -100,7 +100,7 @@ fn form(known: TypeForm) -> AnyView {
                 view! { {hidden("type", &known.name)} <p class="subject">{known.name}</p> }.into_any()
             }}
             <TextArea name="description" label="Description" value=known.description />
-            <Input name="scope" label="Scope (optional)" value=known.scope hint="Only apps that hold it get these events. The types that Spile emits itself keep their scopes." />
+            <Input name="scope" label="Scope (optional)" value=known.scope hint="Only apps that hold it get these events. Built-in types keep their scopes." />
             <TextArea name="schema" label="JSON Schema (optional)" value=known.schema rows=6 code=true hint="Data that fails it is refused when it is published." />
             <TextArea name="sample" label="Sample (optional)" value=known.sample rows=4 code=true hint="Sent when a partner tests with this type." />
             {confirm("Save", Look::Primary, &None)}

@@ -12,6 +12,8 @@ use crate::{
 pub struct DeliveryDrawer {
     standing: Standing,
     delivery: DeliveryMetadata,
+    /// If not by this delivery, how its event reached the endpoint.
+    delivered_by: Option<model::DeliveryId>,
     attempts: Vec<AttemptMetadata>,
     endpoint: Endpoint,
     public_url: String,
@@ -22,7 +24,12 @@ async fn load_delivery(params: Params) -> Answer<DeliveryDrawer> {
     let visit = visit();
     let access = visit.access(params.workspace()?).await?;
     let detail = visit.delivery(&access, None, params.id("id")?).await?;
+    let delivery = &detail.delivery.metadata;
     Ok(DeliveryDrawer {
+        delivered_by: match delivery.status {
+            DeliveryStatus::Failed => visit.delivered_by(&access, delivery).await?,
+            _ => delivery.superseded_by,
+        },
         endpoint: visit.endpoint(&access, detail.delivery.metadata.endpoint_id).await?,
         standing: Standing::clone(&access),
         delivery: detail.delivery.metadata,
@@ -40,7 +47,9 @@ pub fn curl_line(label: &'static str, public_url: &str, path: &str) -> AnyView {
     code_block(label, format!("curl {public_url}/v1/{path} \\\n  -H \"Authorization: Bearer $SPILE_API_KEY\""))
 }
 
-fn drawer(DeliveryDrawer { standing, delivery, attempts, endpoint, public_url }: DeliveryDrawer) -> AnyView {
+fn drawer(
+    DeliveryDrawer { standing, delivery, delivered_by, attempts, endpoint, public_url }: DeliveryDrawer,
+) -> AnyView {
     let workspace = standing.workspace();
     let other = |id: model::DeliveryId| {
         view! { <a href=paths::delivery(workspace, id) data-noscroll=""><code>{id.to_string()}</code></a> }.into_any()
@@ -52,7 +61,7 @@ fn drawer(DeliveryDrawer { standing, delivery, attempts, endpoint, public_url }:
         ("Current endpoint status", Some(endpoint_badge(&endpoint, false))),
         ("Created", Some(exact(delivery.created_at))),
         ("Next attempt", delivery.next_attempt_at.map(|at| view! { {exact(at)} " (" {due(at)} ")" }.into_any())),
-        ("Delivered by", delivery.superseded_by.map(other)),
+        ("Delivered by", delivered_by.map(other)),
         ("Redelivery of", delivery.redelivery_of.map(other)),
         ("Redelivered as", delivery.redelivered_as.map(other)),
     ]);
@@ -64,8 +73,8 @@ fn drawer(DeliveryDrawer { standing, delivery, attempts, endpoint, public_url }:
     };
     view! {
         <p class="summary">{delivery_badge(delivery.status)}<strong>{delivery.event_type.clone()}</strong>{kind_tag(delivery.kind)}</p>
-        {meaning(&delivery)}
-        {actions(&standing, &endpoint, &delivery)}
+        {meaning(&delivery, delivered_by.is_some())}
+        {actions(&standing, &endpoint, &delivery, delivered_by.is_some())}
         {about}
         <Section title="Attempts">{attempts}</Section>
         <Section title="Content" about="The console shows no payloads or responses. An API key can fetch them.">
@@ -76,10 +85,10 @@ fn drawer(DeliveryDrawer { standing, delivery, attempts, endpoint, public_url }:
     .into_any()
 }
 
-fn meaning(delivery: &DeliveryMetadata) -> AnyView {
+fn meaning(delivery: &DeliveryMetadata, arrived_otherwise: bool) -> AnyView {
     let error = delivery.error_code.map_or("", |code| code.sentence());
     let (tone, text) = match delivery.status {
-        DeliveryStatus::Succeeded if delivery.superseded_by.is_some() => {
+        DeliveryStatus::Succeeded if arrived_otherwise => {
             (Tone::Info, "A replay of the event succeeded, so this needed no more attempts.".into())
         }
         DeliveryStatus::Succeeded => {
@@ -89,12 +98,15 @@ fn meaning(delivery: &DeliveryMetadata) -> AnyView {
             (Tone::Info, "It is being sent, or is waiting for its turn.".into())
         }
         DeliveryStatus::Pending => (Tone::Warning, error.into()),
+        DeliveryStatus::Failed if arrived_otherwise => {
+            (Tone::Info, "This failed, but another delivery got the event to the endpoint.".into())
+        }
         DeliveryStatus::Failed => (Tone::Bad, format!("{error} No further attempt is scheduled.")),
     };
     view! { <Note tone>{text}</Note> }.into_any()
 }
 
-fn actions(standing: &Standing, endpoint: &Endpoint, delivery: &DeliveryMetadata) -> AnyView {
+fn actions(standing: &Standing, endpoint: &Endpoint, delivery: &DeliveryMetadata, arrived_otherwise: bool) -> AnyView {
     let (workspace, barred) = (standing.workspace(), barred(standing, Right::CHANGE));
     let back = Here::now().without_dialog().url();
     let again = (delivery.kind == DeliveryKind::Test).then(|| {
@@ -111,10 +123,10 @@ fn actions(standing: &Standing, endpoint: &Endpoint, delivery: &DeliveryMetadata
         && delivery.redelivered_as.is_none();
     let redeliver = can_redeliver.then(|| {
         let stopped = (endpoint.status != model::EndpointStatus::Enabled).then(|| format!("The endpoint is {}. Enable it first, or use Recover.", endpoint.status));
-        let barred = barred.clone().or(stopped);
+        let (barred, look) = (barred.clone().or(stopped), if arrived_otherwise { Look::Plain } else { Look::Primary });
         let fields: [(&str, &dyn std::fmt::Display); 4] =
             [("workspace", &workspace), ("endpoint", &delivery.endpoint_id), ("id", &delivery.id), (crate::posted::THEN, &back)];
-        view! { {action_button(Redeliver::PATH, &fields, submit("Redeliver", Look::Primary, &barred))} {barred.map(|why| view! { <p class="soft last">{why}</p> })} }
+        view! { {action_button(Redeliver::PATH, &fields, submit("Redeliver", look, &barred))} {barred.map(|why| view! { <p class="soft last">{why}</p> })} }
     });
     let review = (!delivery.event_id.is_test())
         .then(|| view! { <a class="button" href=paths::event(workspace, delivery.event_id)>"Review event"</a> });

@@ -79,8 +79,8 @@ fn row(
         many => format!("{} and {} more", many.first().map_or("", String::as_str), many.len().saturating_sub(1)),
     };
     let about = endpoint.description.iter().map(String::as_str).chain([types.as_str()]).collect::<Vec<_>>().join(" · ");
-    let in_trouble = endpoint.status != EndpointStatus::Enabled || endpoint.failing_since.is_some();
-    let recover = in_trouble.then(|| {
+    let may_lack_events = endpoint.status != EndpointStatus::Enabled || endpoint.failing_since.is_some() || failed > 0;
+    let recover = may_lack_events.then(|| {
         opener(&Here::now().dialog("recover", id), submit("Recover", Look::Small, &barred(standing, Right::CHANGE)))
     });
     let overlap = endpoint

@@ -43,15 +43,26 @@ fn started(recovery: Recovery) -> Done {
     }
 }
 
+/// Sends only what has been counted: a time other than the one `previewed` gets a preview of its own.
 #[server(prefix = "/console", endpoint = "start_recovery")]
 async fn start_recovery(
     workspace: Workspace,
     id: EndpointId,
     since: String,
+    #[server(default)] previewed: String,
+    #[server(default)] preview: bool,
     #[server(default)] enable: bool,
 ) -> Answer<Done> {
     let visit = visit();
-    let (access, since) = (visit.access(workspace).await?, model::Time::from_field("since", &since)?);
+    let access = visit.access(workspace).await?;
+    let [asked, counted] = [&since, &previewed].map(|time| model::Time::from_field("since", time).ok());
+    let Some(since) = asked.filter(|_| asked == counted && !preview) else {
+        let dialog = Here::parse(&paths::endpoints(workspace)).dialog("recover", id);
+        let told = (!preview)
+            .then(|| Done::saying("Nothing has been sent yet", "The time has changed, so here are its counts."));
+        let again = Done::going(Here::parse(&dialog).with("since", since).url());
+        return Ok(Done { notice: told.and_then(|told| told.notice), ..again });
+    };
     Ok(started(if enable {
         visit.enable_and_recover(&access, id, since).await
     } else {
@@ -86,25 +97,27 @@ pub fn dialog() -> AnyView {
 fn preview(Preview { standing, endpoint, since, counts }: Preview) -> AnyView {
     let (id, url, shown) = (endpoint.id, endpoint.notification_url.clone(), since.clone());
     let (rest, refused) = match counts {
-        Ok(counts) => (Some(confirmation(standing, endpoint, since, counts)), None),
+        Ok(counts) => (Some(confirmation(&standing, endpoint, since, counts)), None),
         Err(problem) => {
             (None, Some(problem.field_errors.first().map_or(problem.message.clone(), |error| error.message.clone())))
         }
     };
     view! {
         <p class="subject url">{url}</p>
-        <QueryForm action=Here::now().path class="filters">
-            {hidden("dialog", "recover")}
+        <Form action=StartRecovery::PATH>
+            {hidden("workspace", standing.workspace())}
             {hidden("id", id)}
-            <Input name="since" label="Events created since (UTC)" kind="datetime-local" value=shown refused />
-            {submit("Preview", Look::Plain, &None)}
-        </QueryForm>
-        {rest}
+            <div class="filters since">
+                <Input name="since" label="Events created since (UTC)" kind="datetime-local" value=shown refused />
+                <button type="submit" class="button" name="preview" value="true">"Preview"</button>
+            </div>
+            {rest}
+        </Form>
     }
     .into_any()
 }
 
-fn confirmation(standing: Standing, endpoint: Endpoint, since: String, counts: Recovery) -> AnyView {
+fn confirmation(standing: &Standing, endpoint: Endpoint, since: String, counts: Recovery) -> AnyView {
     let figure =
         |name: &'static str, count: i64| view! { <div class="card"><dt>{name}</dt><dd>{number(count)}</dd></div> };
     let summary = match counts.outstanding {
@@ -119,15 +132,11 @@ fn confirmation(standing: Standing, endpoint: Endpoint, since: String, counts: R
     };
     let enable = (endpoint.status != EndpointStatus::Enabled).then_some(());
     view! {
-        <Form action=StartRecovery::PATH>
-            {hidden("workspace", standing.workspace())}
-            {hidden("id", endpoint.id)}
-            {hidden("since", since)}
-            <dl class="figures tight">{figure("Failed", counts.failed)}{figure("Missed", counts.missed)}{figure("Pending", counts.pending)}</dl>
-            {summary}
-            {enable.map(|()| check_box("enable", "Enable the endpoint first: my receiver is repaired", true))}
-            {confirm("Recover", Look::Primary, &barred(&standing, Right::CHANGE))}
-        </Form>
+        {hidden("previewed", since)}
+        <dl class="figures tight">{figure("Failed", counts.failed)}{figure("Missed", counts.missed)}{figure("Pending", counts.pending)}</dl>
+        {summary}
+        {enable.map(|()| check_box("enable", "Enable the endpoint first: my receiver is repaired", true))}
+        {confirm("Recover", Look::Primary, &barred(standing, Right::CHANGE))}
     }
     .into_any()
 }
@@ -166,6 +175,7 @@ pub fn progress(standing: &Standing, recovery: Recovery, endpoints: &[EndpointGl
             {state}
             <strong class="url">{url}</strong>
             <span class="soft">{format!("{} arrived, {} outstanding", number(succeeded), number(outstanding))}</span>
+            {id.map(|id| view! { <span class="soft">"Started " {ago(id.into())}</span> })}
             {running}
         </div>
     }

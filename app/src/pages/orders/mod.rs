@@ -29,6 +29,9 @@ async fn load_test_orders(params: Params) -> Answer<TestOrdersPage> {
     let visit = visit();
     let access = visit.access(params.workspace()?).await?;
     let locations = visit.test_locations(&access).await?;
+    if !access.deals_in_orders() {
+        return Err(Problem::not_found("page").into());
+    }
     let chosen = match params.filter::<LocationId>("location")? {
         Some(id) => {
             Some(locations.iter().find(|location| location.id == id).ok_or_else(|| Problem::not_found("location"))?)

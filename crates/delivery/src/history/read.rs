@@ -12,6 +12,7 @@ use super::{Series, Span};
 use crate::Core;
 
 /// The first characters of a response. Stored as bytes, because Postgres's text cannot hold NUL.
+/// It may repeat the event, so an app that may no longer see that does not get it.
 #[derive(Serialize, ToSchema)]
 pub struct Excerpt(String);
 
@@ -81,8 +82,13 @@ impl Core {
         filter: &DeliveryFilter,
         paging: Paging<DeliveryId>,
     ) -> Result<Page<Delivery>> {
-        self.deliveries(access, filter, Span::since(self.clock.now() - limits::HISTORY, paging.before), paging.limit)
-            .await
+        let span = Span::since(self.clock.now() - limits::HISTORY, paging.before);
+        let mut page = self.deliveries(access, filter, span, paging.limit).await?;
+        let hidden = self.hidden_events(access, page.rows.iter().map(|row| row.metadata.event_id).collect()).await?;
+        for delivery in page.rows.iter_mut().filter(|row| hidden.contains(&row.metadata.event_id)) {
+            delivery.response_excerpt = None;
+        }
+        Ok(page)
     }
 
     pub(crate) async fn deliveries(
@@ -108,6 +114,14 @@ impl Core {
         Ok(Page::cut(query.bind(filter.endpoint).bind(starts_with).bind(ends_like).all().await?, limit))
     }
 
+    /// The delivery, if any, by which the same event did reach the same endpoint.
+    pub async fn delivered_by(&self, access: &Access, of: &DeliveryMetadata) -> Result<Option<DeliveryId>> {
+        self.endpoint(access, of.endpoint_id).await?;
+        let sql = "SELECT endpoint_id, id FROM deliveries WHERE event_id = $1 AND status = 'succeeded' AND superseded_by IS NULL";
+        let successes: Vec<(EndpointId, DeliveryId)> = self.db.query(sql).bind(of.event_id).all().await?;
+        Ok(successes.into_iter().find(|(to, _)| *to == of.endpoint_id).map(|(_, id)| id))
+    }
+
     /// With `endpoint`, only if the delivery is that endpoint's.
     pub async fn delivery(
         &self,
@@ -117,8 +131,13 @@ impl Core {
     ) -> Result<DeliveryDetail> {
         let filter = DeliveryFilter { endpoint, ..DeliveryFilter::default() };
         let delivery = self.deliveries(access, &filter, Span::only(id), 1).await?.rows.pop();
-        let delivery = delivery.ok_or_else(|| Problem::not_found("delivery").with_code(Code::DeliveryNotFound))?;
+        let mut delivery = delivery.ok_or_else(|| Problem::not_found("delivery").with_code(Code::DeliveryNotFound))?;
         let attempts = self.db.query("SELECT * FROM attempts WHERE delivery_id = $1 ORDER BY number, attempted_at");
-        Ok(DeliveryDetail { delivery, attempts: attempts.bind(id).all().await? })
+        let mut attempts: Vec<Attempt> = attempts.bind(id).all().await?;
+        if !self.hidden_events(access, vec![delivery.metadata.event_id]).await?.is_empty() {
+            delivery.response_excerpt = None;
+            attempts.iter_mut().for_each(|attempt| attempt.response_excerpt = None);
+        }
+        Ok(DeliveryDetail { delivery, attempts })
     }
 }

@@ -30,6 +30,19 @@ impl Core {
         }
     }
 
+    /// Those of the app's events that it may no longer see.
+    pub(crate) async fn hidden_events(&self, access: &Access, ids: Vec<EventId>) -> Result<Vec<EventId>> {
+        let sql = "SELECT id, event_type, location_id FROM events WHERE id IN (?)";
+        let events: Vec<(EventId, String, Option<LocationId>)> = self.db.conn().among(sql, ids).all().await?;
+        let types = routing::event_types(self.db.conn(), events.iter().map(|(_, name, _)| &**name).collect()).await?;
+        let locations = events.iter().filter_map(|(.., location)| *location).collect();
+        let visibility = Visibility::load(self.db.conn(), types, locations, "").await?;
+        let hidden = events
+            .into_iter()
+            .filter(|(_, name, location)| !visibility.allows(access.app.id, &access.app.scopes, name, *location));
+        Ok(hidden.map(|(id, ..)| id).collect())
+    }
+
     /// The types whose events the app may see: all of them, or just `only`.
     pub(crate) async fn visible_types(&self, access: &Access, only: Option<&str>) -> Result<Vec<String>> {
         let mut types = self.catalog.scopes_by_type(access.app.id, Archived::Included).await?;
@@ -55,8 +68,9 @@ impl Core {
         let series = Series {
             table: "events",
             order: "ordinal",
-            list: "series AS (SELECT name AS series, scope FROM event_types WHERE replace($6, ' ' || name || ' ', '') <> $6)",
-            within: "events.app_id = $4 AND events.environment = $5 AND events.event_type = s.series AND {granted}",
+            list: "series AS (SELECT $4 AS app_id, $5 AS environment, name AS series, scope FROM event_types
+                              WHERE replace($6, ' ' || name || ' ', '') <> $6)",
+            within: "events.app_id = s.app_id AND events.environment = s.environment AND events.event_type = s.series AND {granted}",
         };
         let rows = "SELECT page.ordinal AS id, $4 AS app_id, $5 AS environment, page.series AS event_type FROM page ORDER BY 1 DESC";
         let query =

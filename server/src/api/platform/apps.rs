@@ -26,7 +26,7 @@ struct AppList {
     organization_id: Option<Reference>,
     #[param(minimum = 1, maximum = 100, default = 50)]
     limit: Option<i64>,
-    starting_after: Option<AppId>,
+    starting_after: Option<String>,
 }
 
 /// List apps
@@ -40,7 +40,8 @@ async fn list_apps(
         Some(reference) => Some(core.accounts.resolve(reference).await?),
         None => None,
     };
-    Ok(core.accounts.apps(&operator, organization, "", Paging::new(list.limit, list.starting_after)?).await?.into())
+    let paging = Page { limit: list.limit, starting_after: list.starting_after }.resolved_paging(&core).await?;
+    Ok(core.accounts.apps(&operator, organization, "", paging).await?.into())
 }
 
 /// Read an app

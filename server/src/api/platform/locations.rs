@@ -35,7 +35,7 @@ async fn list_locations(
     Platform(operator): Platform,
     Params(page): Params<Page>,
 ) -> Result<List<Location>> {
-    Ok(core.accounts.locations(&operator, "", page.paging()?).await?.into())
+    Ok(core.accounts.locations(&operator, "", page.resolved_paging(&core).await?).await?.into())
 }
 
 /// Read a location

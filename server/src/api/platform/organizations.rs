@@ -36,7 +36,7 @@ async fn list_organizations(
     Platform(operator): Platform,
     Params(page): Params<Page>,
 ) -> Result<List<Organization>> {
-    Ok(core.accounts.organizations(&operator, "", page.paging()?).await?.into())
+    Ok(core.accounts.organizations(&operator, "", page.resolved_paging(&core).await?).await?.into())
 }
 
 /// Read an organization

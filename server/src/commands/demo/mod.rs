@@ -6,16 +6,32 @@ mod receiver;
 
 use accounts::{Guest, Operator};
 use anyhow::{Result, ensure};
-use model::Role;
+use model::{Environment, Role, Workspace};
 
 use super::serve;
 use crate::{
     node::listen_address,
-    settings::{self, Settings},
+    settings::{self, Setting, Settings},
 };
 
 /// Short enough to watch a delivery use up its attempts.
 const RETRY_SCHEDULE: &str = "3s,10s,30s,1m,2m";
+
+const IGNORED: [Setting; 8] = [
+    settings::DATA_DIR,
+    settings::DATABASE_URL,
+    settings::SECRET_KEY,
+    settings::PUBLIC_URL,
+    settings::SMTP_URL,
+    settings::CATALOG,
+    settings::EGRESS_PROXY,
+    settings::LOGIN_URL,
+];
+
+pub fn hide_if_ignored(flag: clap::Arg) -> clap::Arg {
+    let is_ignored = IGNORED.iter().any(|setting| flag.get_id() == setting.name);
+    flag.hide(is_ignored)
+}
 
 pub async fn run(mut settings: Settings) -> Result<()> {
     let told_to_stop = serve::told_to_stop()?;
@@ -26,7 +42,8 @@ pub async fn run(mut settings: Settings) -> Result<()> {
     let partner = partner::Partner::set_up(&node.webhooks, folder.path()).await?;
     let merchant = merchant::Merchant::set_up(&node.webhooks, partner.app.id).await?;
 
-    let guest = Guest { email: "partner@example.com".into(), role: Role::Owner, next: None };
+    let deliveries = app::paths::deliveries(Workspace { app_id: partner.app.id, environment: Environment::Test });
+    let guest = Guest { email: "partner@example.com".into(), role: Role::Owner, next: Some(deliveries) };
     let sign_in = accounts.create_sign_in_link(&operator, partner.app.organization_id, guest).await?.url;
     let guest = Guest { email: "merchant@example.com".into(), role: Role::Owner, next: None };
     let as_merchant = accounts.create_sign_in_link(&operator, merchant.location.organization_id, guest).await?.url;
@@ -73,17 +90,7 @@ fn confine(settings: &mut Settings, folder: &str) -> Result<()> {
     if settings.given(&settings::LISTEN).is_none() && std::net::TcpListener::bind(address).is_err() {
         settings.set(&settings::LISTEN, "127.0.0.1:0");
     }
-    for unset in [
-        settings::DATABASE_URL,
-        settings::SECRET_KEY,
-        settings::PUBLIC_URL,
-        settings::SMTP_URL,
-        settings::CATALOG,
-        settings::EGRESS_PROXY,
-        settings::LOGIN_URL,
-    ] {
-        settings.set(&unset, "");
-    }
+    IGNORED.iter().for_each(|setting| settings.set(setting, ""));
     settings.set(&settings::DATA_DIR, folder);
     let exempt = settings.given(&settings::ALLOW_TARGETS).unwrap_or_default();
     settings.set(&settings::ALLOW_TARGETS, format!("127.0.0.0/8,::1/128,{exempt}"));

@@ -27,6 +27,10 @@ async fn an_external_id_stands_for_the_id_and_creates_once(mut world: World) {
     assert_eq!([&organization["external_id"], &app["external_id"]], ["1042", "a/é"]);
 
     assert_eq!(platform.get("/organizations/1042").await.ok(), organization);
+    for (list, last) in [("organizations", "1042"), ("apps", "a%2F%C3%A9"), ("locations", "quay")] {
+        assert!(platform.get(&format!("/{list}?starting_after={last}")).await.ok().items("data").is_empty());
+        platform.get(&format!("/{list}?starting_after=other")).await.invalid("starting_after", "INVALID");
+    }
     assert_eq!(platform.list("/apps?organization_id=1042").await, [platform.get("/apps/a%2F%C3%A9").await.ok()]);
     platform.put("/locations/quay/grants/a%2F%C3%A9", "").await.ok().assert_has(json!({"app_id": app["id"]}));
     let partner = platform.acting_for("a/é", "test");

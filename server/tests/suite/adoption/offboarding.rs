@@ -73,6 +73,7 @@ async fn a_deleted_organization_takes_its_members_locations_and_orders(mut world
     let (endpoint, receiver) = vendor.endpoint_answering(Reply::with_body(500, "", CUSTOMER.as_bytes())).await;
     let only_here = world.member(&shop.partner, &format!("{MARKER}@example.com"), "owner").await;
     only_here.call("add_printer", json!({"name": MARKER, "location": shop.id})).await.ok();
+    world.browser().sign_in(&format!("{MARKER}@example.com"), "wrong").await.refused(401, "UNAUTHORIZED");
     shop.owner(&world).await;
     let also_elsewhere = world.member(&vendor, "merchant@example.com", "owner").await;
     shop.place().await;
@@ -82,6 +83,7 @@ async fn a_deleted_organization_takes_its_members_locations_and_orders(mut world
     let job = platform.delete(&format!("/organizations/{MARKER}")).await.with_status(202);
     assert!(!only_here.is_signed_in().await && also_elsewhere.opens(&vendor).await);
     assert!(vendor.ids("/orders").await.is_empty() && vendor.ids("/locations").await.is_empty());
+    assert_eq!(world.database.count(&format!("quotas WHERE name LIKE '%{}%'", MARKER.to_lowercase())).await, 0);
     world.clock.advance(HOUR);
     completed(&platform, &job).await;
     for marker in [MARKER, CUSTOMER] {

@@ -13,6 +13,8 @@ pub enum Needs {
     Operator,
     /// A developer or an owner of the organization that owns the location.
     Merchant,
+    /// Membership, and an app with an order scope.
+    AnyOrderScope,
     /// A role, the app's scope if any, and whether a suspended app will do.
     App {
         developer: bool,
@@ -73,12 +75,12 @@ pub const FUNCTIONS: &[(&str, Needs, &str)] = &[
     ("load_recovery_preview", READ, "id=$endpoint"),
     ("redeliver", CHANGE, "endpoint=$endpoint_to_recover&id=$failure"),
     ("redeliver_failed", CHANGE, "id=$endpoint_to_recover"),
-    ("start_recovery", CHANGE, "id=$endpoint_to_recover&since=2020-01-01T00:00"),
+    ("start_recovery", CHANGE, "id=$endpoint_to_recover&since=2020-01-01T00:00&previewed=2020-01-01T00:00"),
     ("cancel_recovery", CHANGE, "endpoint=$endpoint_to_recover&id=$recovery"),
     ("load_keys", LOOK, ""),
     ("create_key", CREATE_KEYS, "name=Another"),
     ("revoke_key", REVOKE_KEYS, "id=$key"),
-    ("load_test_orders", LOOK, "location=$location"),
+    ("load_test_orders", AnyOrderScope, "location=$location"),
     ("load_order", READ_ORDERS, "order=$order"),
     ("create_sandbox_location", CHANGE_ORDERS, ""),
     ("create_test_order", CHANGE_ORDERS, "location=$location&once=first"),

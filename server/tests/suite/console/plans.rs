@@ -94,6 +94,14 @@ async fn reads(world: &World, logged: &str) -> Vec<(bool, String)> {
     let mut steps = vec![&explained["Plan"]];
     while let Some(step) = steps.pop() {
         steps.extend(step["Plans"].as_array().into_iter().flatten());
+        // A bound that is checked after the join has not narrowed the walk of the index.
+        let late = step["Join Filter"].as_str().unwrap_or_default();
+        let narrows =
+            |column: &str| ["id", "ordinal", "event_type", "series"].contains(&column.rsplit('.').next().unwrap());
+        let is_large = |column: &str| LARGE.iter().any(|table| column.starts_with(table));
+        if late.split(['(', ')', ' ']).any(|column| is_large(column) && narrows(column)) {
+            reads.push((true, format!("{late} in {}", explained["Query Text"])));
+        }
         let is_any = |field: &str, names: &[&str]| names.iter().any(|name| step[field] == *name);
         if is_any("Relation Name", &LARGE)
             && !is_any("Index Name", &SMALL_INDEXES)
@@ -120,7 +128,7 @@ async fn nothing_scans_a_large_table(mut world: World) {
     for list in ["/webhook_events", "/webhook_events?type=order.paid", "/orders", "/orders?since=0"] {
         partner.get(list).await.ok();
     }
-    for list in ["deliveries", "deliveries?status=failed", "deliveries?kind=replay", "recoveries"] {
+    for list in ["deliveries", "deliveries?status=failed", "deliveries?kind=replay", "recoveries", "missing"] {
         partner.get(&format!("{endpoint}/{list}")).await.ok();
     }
     for list in ["/events", "/orders"] {
@@ -135,8 +143,7 @@ async fn nothing_scans_a_large_table(mut world: World) {
             assert_eq!(owner.page(&partner.page(&format!("/webhooks/{page}?{query}"))).await.status, 200);
         }
     }
-    // A recovery's preview must visit every event, and is free to scan.
-    let loads = FUNCTIONS.iter().filter(|(name, ..)| name.starts_with("load_") && *name != "load_recovery_preview");
+    let loads = FUNCTIONS.iter().filter(|(name, ..)| name.starts_with("load_"));
     for (function, needs, row) in loads {
         let caller = if *needs == Needs::Operator { &operator } else { &owner };
         caller.call(function, stage.fields(row, caller).await).await.ok();

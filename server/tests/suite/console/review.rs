@@ -6,6 +6,7 @@ use crate::harness::*;
 
 on_both_databases!(
     a_retry_goes_to_10_endpoints_and_is_refused_whole_for_11,
+    a_failure_names_the_retry_that_delivered_its_event,
     a_preview_holds_100_targets_and_not_101,
     a_confirmation_is_good_once_for_15_minutes_for_its_member_and_event,
     changed_targets_send_nothing,
@@ -47,6 +48,17 @@ async fn a_retry_goes_to_10_endpoints_and_is_refused_whole_for_11(mut world: Wor
     assert_eq!(outcomes, [&["delivered"; 10][..], &["skipped"]].concat());
     assert_eq!(receiver.count(), 10);
     assert!(review(&member, &event).await["confirmation"].text("Err").contains("nothing to retry"));
+}
+
+async fn a_failure_names_the_retry_that_delivered_its_event(mut world: World) {
+    let (partner, member, _, receiver) = missed_event(&mut world, 500).await;
+    let (endpoint, event) = (subscribe(&partner, &receiver, 1).await, partner.publish("order.created").await);
+    let failure = json!({"id": endpoint.give_up_on(&event).await});
+    assert!(member.call("load_delivery", failure.clone()).await.ok()["delivered_by"].is_null());
+    receiver.keep_answering(Reply::Status(200));
+    member.confirm(&event, &member.confirmation(&event).await).await.ok();
+    let retry = &endpoint.deliveries("kind=replay").await[0];
+    assert_eq!(member.call("load_delivery", failure).await.ok()["delivered_by"], retry["id"]);
 }
 
 async fn a_preview_holds_100_targets_and_not_101(mut world: World) {

@@ -34,10 +34,12 @@ fn refusal(needs: Needs, caller: Caller) -> Option<&'static str> {
         (Needs::Nothing, _) => None,
         (_, SignedOut) => Some("UNAUTHORIZED"),
         (Needs::SignIn, _)
-        | (Needs::Password | Needs::Operator | Needs::App { .. }, Operator)
+        | (Needs::Password | Needs::Operator | Needs::AnyOrderScope | Needs::App { .. }, Operator)
         | (Needs::AnySeat, Stranger) => None,
         (Needs::Password, _) => Some("FORBIDDEN"),
-        (Needs::Operator, _) | (_, Stranger | Operator) => Some("NOT_FOUND"),
+        (Needs::Operator, _) | (Needs::AnyOrderScope, OwnerWithScopes([])) | (_, Stranger | Operator) => {
+            Some("NOT_FOUND")
+        }
         (Needs::Owner, Member("viewer" | "developer")) => Some("FORBIDDEN"),
         (Needs::App { developer: true, .. } | Needs::Merchant, Member("viewer")) => Some("FORBIDDEN"),
         (Needs::App { while_suspended: false, .. }, OwnerOfSuspended) => Some("APP_SUSPENDED"),

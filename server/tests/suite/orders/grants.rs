@@ -71,11 +71,11 @@ async fn a_revoked_app_can_read_find_and_be_sent_nothing(mut world: World) {
     world.set(&settings::RETRY_SCHEDULE, "1h");
     let shop = world.start().await.shop().await;
     let (partner, member, onlooker) = (&shop.partner, shop.owner(&world).await, shop.onlooker().await);
-    let (endpoint, receiver) = partner.endpoint_answering(Reply::Status(500)).await;
+    let (endpoint, receiver) = partner.endpoint_answering(Reply::with_body(500, "", CUSTOMER.as_bytes())).await;
     let order = shop.place().await;
     let (mut events, mut confirmations) = (Vec::new(), Vec::new());
     for event in partner.events("order.").await.iter().map(|event| event.text("id")) {
-        endpoint.delivery(&event, json!({"status": "pending", "attempt_count": 1})).await;
+        endpoint.delivery(&event, json!({"status": "pending", "response_excerpt": CUSTOMER})).await;
         events.push(event);
     }
     let late = Receiver::answering(Reply::Status(200)).await;
@@ -94,7 +94,8 @@ async fn a_revoked_app_can_read_find_and_be_sent_nothing(mut world: World) {
     assert_eq!(receiver.received(3).await[2].json(), left[0]);
     for (event, confirmation) in events.iter().zip(&confirmations) {
         let ended = endpoint.delivery(event, json!({"status": "failed", "error_code": "ACCESS_REVOKED"})).await;
-        assert!([&*order, &shop.id, CUSTOMER].iter().all(|secret| !ended.to_string().contains(secret)), "{ended}");
+        let read = json!([ended, endpoint.deliveries("").await]).to_string();
+        assert!([&*order, CUSTOMER, &shop.id].iter().all(|secret| !read.contains(secret)), "{read}");
         partner.get(&format!("/webhook_events/{event}")).await.refused(404, "NOT_FOUND");
         partner.replay(event).await.refused(404, "NOT_FOUND");
         member.call("load_review", json!({"event": event})).await.refused(404, "NOT_FOUND");
