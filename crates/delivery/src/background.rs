@@ -64,7 +64,6 @@ impl Webhooks {
         running.writers.spawn(webhooks.clone().keep_leases());
         running.loops.spawn(webhooks.clone().dispatch(running.stop.clone()));
         running.repeat("look at the queue", queue::POLL_INTERVAL, |core| async move { core.poll_queue().await });
-        running.repeat("end stopped deliveries", SECOND, |core| async move { core.end_stopped_deliveries().await });
         running.repeat("feed recoveries", SECOND / 4, |core| async move { core.feed_recoveries().await });
         if webhooks.db.is_sqlite() {
             running.repeat(

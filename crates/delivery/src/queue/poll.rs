@@ -15,7 +15,7 @@ const HORIZON: Duration = Duration::from_secs(2);
 const ALARM_STEP: Duration = Duration::from_millis(10);
 
 /// Steps from each endpoint in the queue's index to the next, so a million rows for one cost one probe.
-pub(super) const WAITING: &str = "
+const WAITING: &str = "
     WITH RECURSIVE input(endpoint_id) AS (
         SELECT (SELECT endpoint_id FROM queue WHERE lease = 0 ORDER BY endpoint_id LIMIT 1)
         UNION ALL
@@ -28,13 +28,25 @@ const NEXT_DUE: &str = "
         (SELECT due_at FROM queue WHERE lease = 0 AND endpoint_id = endpoints.id AND queue.epoch = {epoch} ORDER BY due_at LIMIT 1)
     FROM input LEFT JOIN endpoints ON endpoints.id = input.endpoint_id";
 
+/// As [`NEXT_DUE`], but with no time for a lane whose first entry is from before its endpoint was last stopped.
+const FIRST_DUE: &str = "
+    SELECT endpoints.id, endpoints.app_id,
+        (SELECT CASE WHEN queue.epoch >= {epoch} THEN due_at END FROM queue
+         WHERE lease = 0 AND endpoint_id = endpoints.id ORDER BY queue.epoch, due_at LIMIT 1)
+    FROM input LEFT JOIN endpoints ON endpoints.id = input.endpoint_id AND NOT endpoints.deleted";
+
 type Head = (Option<EndpointId>, Option<AppId>, Option<Time>);
 
 impl Core {
+    /// The same walk finds what is to be swept. Answers whether more of that may be left.
     pub(crate) async fn poll_queue(&self) -> Result<bool> {
         self.lanes.tick();
-        self.expect_all(self.heads().await?);
-        Ok(false)
+        let firsts: Vec<Head> = self.db.query(Sql::from([WAITING, FIRST_DUE]).with("{epoch}", EPOCH)).all().await?;
+        let stopped: Vec<EndpointId> =
+            firsts.iter().filter_map(|(id, _, due_at)| id.filter(|_| due_at.is_none())).collect();
+        self.expect_all(firsts);
+        self.look_ahead(&stopped).await?;
+        self.end_stopped_deliveries(stopped).await
     }
 
     pub(super) async fn heads(&self) -> Result<Vec<Head>> {

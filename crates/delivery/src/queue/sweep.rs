@@ -3,26 +3,22 @@
 use std::sync::Arc;
 
 use accounts::Result;
-use db::{Input, Sql, Tx};
+use db::{Input, Tx};
 use model::{AppId, EndpointId, ErrorCode, LocationId};
 
-use super::poll::WAITING;
 use crate::{
     Core,
     history::{DeliveryKey, Ending},
-    routing::{self, EPOCH, Target},
+    routing::{self, Target},
 };
 
 const BATCH: usize = 500;
+const ENDPOINTS_A_BATCH: usize = 50;
 
 impl Core {
     /// Answers whether there may be more.
-    pub(crate) async fn end_stopped_deliveries(&self) -> Result<bool> {
-        let stale = "SELECT endpoint_id FROM input
-                     WHERE (SELECT epoch FROM queue WHERE lease = 0 AND endpoint_id = input.endpoint_id ORDER BY epoch LIMIT 1)
-                         < (SELECT {epoch} FROM endpoints WHERE id = input.endpoint_id AND NOT deleted)
-                     LIMIT 50";
-        let stale: Vec<EndpointId> = self.db.query(Sql::from([WAITING, stale]).with("{epoch}", EPOCH)).column().await?;
+    pub(super) async fn end_stopped_deliveries(&self, mut stale: Vec<EndpointId>) -> Result<bool> {
+        stale.truncate(ENDPOINTS_A_BATCH);
         if stale.is_empty() {
             return Ok(false);
         }

@@ -33,10 +33,10 @@ const STANDING: &str = "(
         WHERE (event_id, endpoint_id) >= (ordinal, $6) AND (event_id, endpoint_id) <= (ordinal, $6)) AS best
     {matching} LIMIT 1000000000 OFFSET 0) standing";
 
-/// The most events that one statement visits. Their deliveries then fit the database's cache, and no
-/// read lasts long, however large the ledger.
-const STRETCH: u32 = 8192;
-const STRETCHES_AT_ONCE: usize = 2;
+/// The most events that one statement visits, so that no read lasts long, however large the ledger.
+const STRETCH: u32 = 32_000;
+/// Counting the one that is being measured out.
+const STRETCHES_AT_ONCE: usize = 3;
 
 #[derive(Clone, Copy, PartialEq)]
 enum First {

@@ -120,13 +120,14 @@ async fn a_long_ledger_is_counted_and_listed_whole_and_in_order(mut world: World
     let partner = world.start().await.partner().await;
     let mut events = Vec::new();
     // More than one statement visits. The first page spans the gap, at which they are divided.
-    for (event_type, count) in [("order.created", 1000); 8].into_iter().chain([("order.paid", 190), ("order.paid", 10)])
+    for (event_type, count) in
+        [("order.created", 1000); 32].into_iter().chain([("order.paid", 190), ("order.paid", 10)])
     {
         world.clock.advance(Duration::from_hours(if count == 10 { 1000 } else { 1 }));
         events.extend(partner.publish_many(event_type, count).await);
     }
     let (endpoint, _receiver) = partner.endpoint_answering(Reply::Status(200)).await;
-    assert_eq!(preview(&endpoint, 0).await, [0, 8200, 0]);
+    assert_eq!(preview(&endpoint, 0).await, [0, 32_200, 0]);
     let page = partner.get(&format!("{}/missing?since=0", endpoint.path)).await.ok();
     let listed: Vec<String> = page.items("data").iter().map(|event| event.text("id")).collect();
     assert_eq!((listed, &page["has_more"]), (events.into_iter().rev().take(50).collect(), &json!(true)));
