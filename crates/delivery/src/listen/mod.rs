@@ -15,6 +15,7 @@ use crate::{
     Core, CreatedEndpoint, EndpointChange, NewEndpoint, Switch,
     endpoints::{LOCKED, Origin},
     profile,
+    recovery::Reopening,
 };
 
 /// How long after a listener last asked its endpoint is still routed to.
@@ -23,6 +24,8 @@ const PRESENCE: Duration = Duration::from_secs(15);
 const RENEW_AFTER: Duration = Duration::from_secs(2);
 /// The presence of a listener that has said goodbye.
 const GONE: Time = Time::from_millis(0);
+pub(crate) const RENEW_PRESENCE: &str =
+    "UPDATE endpoints SET listening_until = $2 WHERE id = $1 AND listening_until > 0";
 
 #[derive(Default, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -68,18 +71,24 @@ impl Core {
         let (was,): (Time,) =
             self.db.query("SELECT listening_until FROM endpoints WHERE id = $1").bind(id).one().await?;
         let now = self.clock.now();
-        if was == GONE || was > now + PRESENCE - RENEW_AFTER {
-            return Ok(());
+        if was == GONE {
+            return Err(Problem::new(
+                Code::Conflict,
+                "Another listener with this key has stopped, which ends this one too. Start it again.",
+            )
+            .into());
         }
-        let renew = self.db.write("UPDATE endpoints SET listening_until = $2 WHERE id = $1 AND listening_until = $3");
-        if renew.bind(id).bind(now + PRESENCE).bind(was).run().await? == 0 || was > now {
-            return Ok(());
+        if was <= now {
+            match self.begin_recovery(access, id, Some(was), Reopening::Listener { until: now + PRESENCE }).await {
+                // Its endpoint has been disabled, say.
+                Err(Error::Refused(_)) => {}
+                recovery => return recovery.map(drop),
+            }
         }
-        match self.recover(access, id, Some(was)).await {
-            // Its endpoint has been disabled, say.
-            Err(Error::Refused(_)) => Ok(()),
-            recovery => recovery.map(drop),
+        if was <= now + PRESENCE - RENEW_AFTER {
+            self.db.write(RENEW_PRESENCE).bind(id).bind(now + PRESENCE).run().await?;
         }
+        Ok(())
     }
 
     /// Makes the key's endpoint, or enables the one that it has. Its id, URL and secret stay the same from run to run.

@@ -11,7 +11,7 @@ use model::{
     RecoveryStatus, Right, Time, limits::HOUR,
 };
 
-use crate::{Core, again::Sends, endpoints::LOCKED, history::Span, routing};
+use crate::{Core, again::Sends, endpoints::LOCKED, history::Span, listen::RENEW_PRESENCE, routing};
 
 const LAST_MISSED: std::time::Duration = std::time::Duration::from_millis(100);
 const AT_ONCE: usize = 5;
@@ -21,6 +21,14 @@ const RECOVERIES: &str = "
     SELECT *, CASE WHEN cursor < until AND failed + missed + pending > taken THEN failed + missed + pending ELSE taken END
         - succeeded AS outstanding
     FROM recoveries";
+
+/// What has events routed to the endpoint again, in the commit that begins its recovery.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Reopening {
+    No,
+    Enable,
+    Listener { until: Time },
+}
 
 fn require_enabled(endpoint: &Endpoint) -> std::result::Result<(), Problem> {
     match endpoint.status {
@@ -77,38 +85,43 @@ impl Core {
     /// Without `since`, it is limited to failures, of any age. Asked again while it is still
     /// sending, it answers the same recovery.
     pub async fn recover(&self, access: &Access, id: EndpointId, since: Option<Time>) -> Result<Recovery> {
-        self.begin_recovery(access, id, since, false).await
+        self.begin_recovery(access, id, since, Reopening::No).await
     }
 
     /// Both or neither: a recovery that is refused leaves the endpoint as it was.
     pub async fn enable_and_recover(&self, access: &Access, id: EndpointId, since: Time) -> Result<Recovery> {
-        self.begin_recovery(access, id, Some(since), true).await
+        self.begin_recovery(access, id, Some(since), Reopening::Enable).await
     }
 
-    async fn begin_recovery(
+    pub(crate) async fn begin_recovery(
         &self,
         access: &Access,
         id: EndpointId,
         since: Option<Time>,
-        enable: bool,
+        reopening: Reopening,
     ) -> Result<Recovery> {
         access.require(Right::CHANGE)?;
         let endpoint = self.own_endpoint(self.db.conn(), access, id, "").await?;
-        if !enable {
+        if reopening != Reopening::Enable {
             require_enabled(&endpoint)?;
         }
         let (preview, mut until) = self.preview(access, &endpoint, since).await?;
 
         let mut tx = self.db.begin().await?;
         let refusal = require_enabled(&self.own_endpoint(tx.conn(), access, id, LOCKED).await?);
-        let is_enabled_here = enable && refusal.is_err();
-        if is_enabled_here {
-            self.enable_endpoint(&mut tx, id).await?;
-            self.accounts.audit(&mut tx, access.into(), Action::EndpointEnabled, id.to_string()).await?;
+        let is_reopened = match (reopening, refusal) {
+            (Reopening::Enable, Err(_)) => {
+                self.enable_endpoint(&mut tx, id).await?;
+                self.accounts.audit(&mut tx, access.into(), Action::EndpointEnabled, id.to_string()).await?;
+                true
+            }
+            (_, Err(refusal)) => return Err(refusal.into()),
+            (Reopening::Listener { until }, _) => tx.query(RENEW_PRESENCE).bind(id).bind(until).run().await? > 0,
+            _ => false,
+        };
+        if is_reopened {
             // Events that came during the preview, or come before this commits, passed the endpoint by too.
             until = EventId::first_at(self.clock.now() + LAST_MISSED);
-        } else {
-            refusal?;
         }
         let sql = "SELECT id, since IS NOT DISTINCT FROM $2 AND (cursor < until OR EXISTS (SELECT 1 FROM queue WHERE recovery_id = recoveries.id AND due_at <= $3))
                    FROM recoveries WHERE endpoint_id = $1 AND status = 'running' AND epoch = $4";
@@ -127,7 +140,7 @@ impl Core {
         }
         self.spend_console_quota(&mut tx, access).await?;
         let (recovery, from) = (self.clock.id::<RecoveryId>(), EventId::first_at(since.unwrap_or_default()));
-        let (status, cursor) = if preview.outstanding == 0 && !is_enabled_here {
+        let (status, cursor) = if preview.outstanding == 0 && !is_reopened {
             (RecoveryStatus::Completed, until)
         } else {
             (RecoveryStatus::Running, from)

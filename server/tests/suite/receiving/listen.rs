@@ -88,10 +88,9 @@ async fn it_is_the_same_from_run_to_run_and_not_routed_to_in_between(mut world: 
         endpoint.deliveries("").await.iter().any(|delivery| delivery["event_id"] == event)
     };
     endpoint.delivery(&partner.publish("order.paid").await, json!({"status": "succeeded"})).await;
-    // The poll that follows a delivery renews its presence, and must not come after its goodbye.
-    a_quiet_moment().await;
     first.process.signal("INT").await;
     assert!(first.process.ended().await.success());
+    partner.post("/listener/requests", "").await.refused(409, "CONFLICT").saying("Start it again");
     assert!(!is_routed_to().await);
 
     let second = Listener::start(&mut command()).await;
