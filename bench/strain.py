@@ -24,11 +24,11 @@ CONNECTIONS, EVENTS_A_REQUEST = 2000, 40
 
 
 def beside(rig: Rig, server: Spile, pid: int, scale: float, name: str, strain: Callable[[], object]) -> Rows:
-    usual = [p99(rig, server, scale) for _ in range(2)]
+    usual = [p99(rig, server, scale) for _ in range(3)]
     strain()
     # The publishing is over, and its last checkpoint too.
     time.sleep(3 * scale)
-    strained = [p99(rig, server, scale) for _ in range(2)]
+    strained = [p99(rig, server, scale) for _ in range(3)]
     return [(name, f"p99 {', '.join(usual)} before; {', '.join(strained)} beside it; {peak_memory_mb(pid)} MB")]
 
 

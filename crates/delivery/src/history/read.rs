@@ -8,7 +8,7 @@ use model::{
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{Series, Span};
+use super::{Series, Span, deliveries_of};
 use crate::Core;
 
 /// The first characters of a response. Stored as bytes, because Postgres's text cannot hold NUL.
@@ -117,9 +117,8 @@ impl Core {
     /// The delivery, if any, by which the same event did reach the same endpoint.
     pub async fn delivered_by(&self, access: &Access, of: &DeliveryMetadata) -> Result<Option<DeliveryId>> {
         self.endpoint(access, of.endpoint_id).await?;
-        let sql = "SELECT endpoint_id, id FROM deliveries WHERE event_id = $1 AND status = 'succeeded' AND superseded_by IS NULL";
-        let successes: Vec<(EndpointId, DeliveryId)> = self.db.query(sql).bind(of.event_id).all().await?;
-        Ok(successes.into_iter().find(|(to, _)| *to == of.endpoint_id).map(|(_, id)| id))
+        let sql = ["SELECT id FROM", deliveries_of!("$1", "$2"), "AND status = 'succeeded' AND superseded_by IS NULL"];
+        Ok(self.db.query(sql).bind(of.event_id).bind(of.endpoint_id).column().await?.pop())
     }
 
     /// With `endpoint`, only if the delivery is that endpoint's.

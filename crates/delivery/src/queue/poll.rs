@@ -38,7 +38,7 @@ const FIRST_DUE: &str = "
 type Head = (Option<EndpointId>, Option<AppId>, Option<Time>);
 
 impl Core {
-    /// The same walk finds what is to be swept. Answers whether more of that may be left.
+    /// The same walk finds what is to be swept.
     pub(crate) async fn poll_queue(&self) -> Result<bool> {
         self.lanes.tick();
         let firsts: Vec<Head> = self.db.query(Sql::from([WAITING, FIRST_DUE]).with("{epoch}", EPOCH)).all().await?;
@@ -46,7 +46,7 @@ impl Core {
             firsts.iter().filter_map(|(id, _, due_at)| id.filter(|_| due_at.is_none())).collect();
         self.expect_all(firsts);
         self.look_ahead(&stopped).await?;
-        self.end_stopped_deliveries(stopped).await
+        self.sweep(&stopped).await.map(|()| false)
     }
 
     pub(super) async fn heads(&self) -> Result<Vec<Head>> {

@@ -1,11 +1,12 @@
 //! Ends deliveries that will get no further attempt: their endpoint or app was stopped, or their send was cut off.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Instant};
 
 use accounts::Result;
 use db::{Input, Tx};
 use model::{AppId, EndpointId, ErrorCode, LocationId};
 
+use super::POLL_INTERVAL;
 use crate::{
     Core,
     history::{DeliveryKey, Ending},
@@ -16,17 +17,21 @@ const BATCH: usize = 500;
 const ENDPOINTS_A_BATCH: usize = 50;
 
 impl Core {
-    /// Answers whether there may be more.
-    pub(super) async fn end_stopped_deliveries(&self, mut stale: Vec<EndpointId>) -> Result<bool> {
-        stale.truncate(ENDPOINTS_A_BATCH);
-        if stale.is_empty() {
-            return Ok(false);
+    /// Ends what was queued for these before they were stopped, until the next poll is due. It rests as long as
+    /// it works, so that it never has the writer to itself.
+    pub(super) async fn sweep(&self, stopped: &[EndpointId]) -> Result<()> {
+        let (until, mut left) = (Instant::now() + POLL_INTERVAL, stopped);
+        while !left.is_empty() && Instant::now() < until {
+            let (began, (some, others)) = (Instant::now(), left.split_at(left.len().min(ENDPOINTS_A_BATCH)));
+            let mut tx = self.db.begin().await?;
+            let targets = routing::targets(tx.conn(), some.to_vec()).await?;
+            if self.end_stale(&mut tx, &targets).await? < BATCH {
+                left = others;
+            }
+            tx.commit().await?;
+            tokio::time::sleep(began.elapsed()).await;
         }
-        let mut tx = self.db.begin().await?;
-        let targets = routing::targets(tx.conn(), stale).await?;
-        let ended = self.end_stale(&mut tx, &targets).await?;
-        tx.commit().await?;
-        Ok(ended > 0)
+        Ok(())
     }
 
     /// Ends one batch of what was queued for `targets` before they were last stopped. Answers how many.

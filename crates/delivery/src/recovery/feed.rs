@@ -20,7 +20,7 @@ use crate::{
     Core,
     catalog::Archived,
     giving_way::{SMALL_STEP, STEP_REST},
-    history::{DeliveryKey, Span, Tallies},
+    history::{DeliveryKey, Span, Tallies, deliveries_of},
     queue::{Entry, weight},
     routing::{self, Target},
     visibility::needed_grant,
@@ -76,11 +76,14 @@ pub(super) async fn standings(tx: &mut Tx, endpoint: EndpointId, events: &[Event
             .run()
             .await?;
     }
-    let columns = "events.id, event_type, location_id, CAST(length(data) AS BIGINT) AS bytes, erased,
-        (SELECT max(status) FROM deliveries WHERE event_id = input.id AND endpoint_id = input.endpoint) AS best,
-        (SELECT id FROM deliveries WHERE event_id = input.id AND endpoint_id = input.endpoint AND status = 'failed'
-             AND redelivered_as IS NULL ORDER BY id DESC LIMIT 1) AS failure,
-        (SELECT lease FROM queue WHERE event_id = input.id AND endpoint_id = input.endpoint) AS lease";
+    let columns = concat!(
+        "events.id, event_type, location_id, CAST(length(data) AS BIGINT) AS bytes, erased, (SELECT max(status) FROM ",
+        deliveries_of!("input.id", "input.endpoint"),
+        ") AS best, (SELECT id FROM ",
+        deliveries_of!("input.id", "input.endpoint"),
+        " AND status = 'failed' AND redelivered_as IS NULL ORDER BY id DESC LIMIT 1) AS failure,
+        (SELECT lease FROM queue WHERE event_id = input.id AND endpoint_id = input.endpoint) AS lease"
+    );
     let rows = Input::new(events).key("id", |id| *id).column("endpoint", |_| endpoint);
     let mut standings: Vec<Standing> = rows.select(tx.conn(), "events", columns).all().await?;
     standings.retain(|event| !event.erased);

@@ -10,7 +10,7 @@ use model::{
 use crate::{
     Core,
     catalog::Archived,
-    history::Span,
+    history::{Span, deliveries_of},
     visibility::{holds_scope, is_granted},
 };
 
@@ -25,13 +25,13 @@ pub(super) const MATCHING: &str = "
         AND events.event_type = s.name AND events.ordinal >= $1 AND events.ordinal < $2
     WHERE NOT COALESCE(events.erased, TRUE) AND {granted}";
 
-/// Matching events with their best status at the endpoint `$6`. Only the primary key can serve a range of
-/// both columns; by an equality, stale statistics would have Postgres walk the endpoint's deliveries for each event.
-/// The offset makes both planners look each one up once, however often `best` is used.
-const STANDING: &str = "(
-    SELECT ordinal, event_type, (SELECT max(status) FROM deliveries
-        WHERE (event_id, endpoint_id) >= (ordinal, $6) AND (event_id, endpoint_id) <= (ordinal, $6)) AS best
-    {matching} LIMIT 1000000000 OFFSET 0) standing";
+/// Matching events with their best status at the endpoint `$6`. The offset makes both planners look each
+/// one up once, however often `best` is used.
+const STANDING: &str = concat!(
+    "(SELECT ordinal, event_type, (SELECT max(status) FROM ",
+    deliveries_of!("ordinal", "$6"),
+    ") AS best {matching} LIMIT 1000000000 OFFSET 0) standing"
+);
 
 /// The most events that one statement visits, so that no read lasts long, however large the ledger.
 const STRETCH: u32 = 32_000;
@@ -77,7 +77,9 @@ impl Wanted {
         first: First,
     ) -> db::Result<Option<(Span<EventId>, Vec<Span<EventId>>)>> {
         while let Some(span) = left.pop() {
-            let beyond = Sql::from("SELECT 1 {matching} LIMIT 1 OFFSET {most}").with("{most}", Sql::number(STRETCH));
+            // Events that the app may not see are visited too.
+            let beyond = Sql::from(["SELECT 1", MATCHING, "LIMIT 1 OFFSET {most}"]).with("{granted}", "TRUE");
+            let beyond = beyond.with("{most}", Sql::number(STRETCH));
             if !self.query(db.conn(), beyond, span).exists().await? {
                 return Ok(Some((span, left)));
             }
