@@ -148,7 +148,7 @@ pub async fn fill(size: Size, receiver: SocketAddr) -> Result<Value> {
     let node = Node::start(&settings, Surroundings { time: clock.clone(), ..Surroundings::real()? }).await?;
     let filler = Filler { core: node.webhooks.clone(), operator: Operator::command_line(), receiver };
     let organization =
-        filler.core.accounts.create_organization(&filler.operator, NewOrganization::named("Benchmark")).await?.id;
+        filler.core.accounts.create_organization(&filler.operator, NewOrganization::named("Partner")).await?.id;
     let (busy, shop) = (filler.app(organization, "Busy").await?, filler.app(organization, "Shop").await?);
     let (mut endpoints, mut others) = (Vec::new(), Vec::new());
     for (path, types) in ENDPOINTS {
