@@ -11,7 +11,7 @@ use crate::prelude::*;
 const REFRESH_INTERVAL: Duration = Duration::from_secs(3);
 /// While anything matches this, the reader is using what a refresh would move. A job's progress goes on regardless of the rows.
 const IN_USE: &str = "main:not(:has(progress)) :is(tbody:hover, tbody :focus-visible),
-                      main :is(input:focus, select:open), [aria-busy=true], :popover-open";
+                      main input:focus, [aria-busy=true], :popover-open";
 
 /// A page's path parameters, with those of its query that it asked for.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -105,7 +105,7 @@ impl<T: Clone + Send + Sync + 'static> Load<T> {
     /// Refreshes every second, for a page whose rows change in place.
     pub fn tracking(self) -> Self {
         refresh_while(self.refreshes, Duration::from_secs(1), || {
-            Here::now().get("dialog").is_empty() && !matches("main :is(select:open), [aria-busy=true]")
+            Here::now().get("dialog").is_empty() && !matches("[aria-busy=true]")
         });
         self
     }
@@ -149,7 +149,11 @@ fn refresh_while(refreshes: RwSignal<u32>, interval: Duration, wanted: fn() -> b
         let owner = Owner::current().unwrap_or_default();
         let refresh = move || {
             let selecting = window().get_selection().ok().flatten().is_some_and(|selection| !selection.is_collapsed());
-            if !document().hidden() && !selecting && owner.with(wanted) {
+            // A browser that cannot tell whether a list is open refuses the selector.
+            let choosing = document()
+                .query_selector("main select:open")
+                .map_or_else(|_| matches("main select:focus"), |open| open.is_some());
+            if !document().hidden() && !selecting && !choosing && owner.with(wanted) {
                 refreshes.update(|count| *count += 1);
             }
         };

@@ -90,7 +90,7 @@ test('an order is found by its id, marked paid and cancelled as the customer', a
   await createLocation(page, reader);
   await createOrder(page, reader);
   await expect(step(page, 'Validation')).toContainText('Skipped');
-  await expect(step(page, 'Notification')).toHaveText('No enabled endpoint was subscribed');
+  await expect(step(page, 'Notification')).toContainText('No enabled endpoint was subscribed');
   await reader.press('Mark paid');
   await expect(page.getByRole('button', { name: 'Mark paid' })).toBeHidden();
   await expect.poll(() => receiver.types('/till')).toEqual(['order.paid']);

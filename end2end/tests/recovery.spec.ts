@@ -91,7 +91,7 @@ test('a time that was typed is counted before anything is sent', async ({ page, 
 
   await since.fill('2021-01-01T00:00');
   await reader.press('Recover');
-  await expect(page).toHaveURL(/since=2021/);
+  await expect(page.getByRole('dialog').getByRole('alert')).toContainText('Nothing has been sent');
   await expect(page.locator('[name=previewed]')).toHaveValue(/^2021/);
   await reader.press('Preview');
   expect(await partner.missing(id)).toEqual(lacking);

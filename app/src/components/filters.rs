@@ -65,8 +65,7 @@ pub fn refused_list(problem: Problem) -> AnyView {
     let page_one = Here::now().without_dialog().with("cursor", "").url();
     let way_on = (problem.code == Code::Expired)
         .then(|| view! { " " <a href=page_one>"Go to page one, with the same filters"</a> });
-    let message = problem.field_errors.first().map_or(problem.message.clone(), |error| error.message.clone());
-    view! { <div role="alert"><Note tone=Tone::Warning>{message}{way_on}</Note></div> }.into_any()
+    view! { <div role="alert"><Note tone=Tone::Warning>{problem.plainest()}{way_on}</Note></div> }.into_any()
 }
 
 /// The cursor of a list that is paged by id.

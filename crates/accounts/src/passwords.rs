@@ -70,8 +70,8 @@ fn client_name(client: IpAddr) -> String {
     }
 }
 
-/// A throttle outlasts the account that it is about, so it keeps no address.
-fn unreadable(address: &str) -> String {
+/// A throttle outlasts the account that it is about, so it keeps only a hash of the address.
+fn hashed(address: &str) -> String {
     base64::Engine::encode(&base64::prelude::BASE64_STANDARD, crate::vault::token_hash(address))
 }
 
@@ -111,7 +111,7 @@ impl Accounts {
     ) -> Result<Option<Identity>> {
         let throttle = [(email.to_owned(), GUESSES_FOR_AN_ADDRESS), (client_name(client), GUESSES_FROM_A_CLIENT)].map(
             |(who, most)| Quota {
-                name: format!("guesses {}", unreadable(&who)),
+                name: format!("guesses {}", hashed(&who)),
                 most,
                 window: GUESS_WINDOW,
                 rule: "Too many wrong passwords.".into(),
@@ -164,7 +164,7 @@ impl Accounts {
         let quotas =
             [(email.clone(), RESETS_AN_HOUR_FOR_AN_ADDRESS), (client_name(client), RESETS_AN_HOUR_FROM_A_CLIENT)].map(
                 |(who, most)| Quota {
-                    name: format!("resets {}", unreadable(&who)),
+                    name: format!("resets {}", hashed(&who)),
                     most,
                     window: HOUR,
                     rule: "Too many resets were asked for.".into(),

@@ -6,7 +6,7 @@ use model::{
 };
 
 use super::dialogs::Subject;
-use crate::prelude::*;
+use crate::{posted::last_posted, prelude::*};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Preview {
@@ -58,10 +58,7 @@ async fn start_recovery(
     let [asked, counted] = [&since, &previewed].map(|time| model::Time::from_field("since", time).ok());
     let Some(since) = asked.filter(|_| asked == counted && !preview) else {
         let dialog = Here::parse(&paths::endpoints(workspace)).dialog("recover", id);
-        let told = (!preview)
-            .then(|| Done::saying("Nothing has been sent yet", "The time has changed, so here are its counts."));
-        let again = Done::going(Here::parse(&dialog).with("since", since).url());
-        return Ok(Done { notice: told.and_then(|told| told.notice), ..again });
+        return Ok(Done::going(Here::parse(&dialog).with("since", since).url()));
     };
     Ok(started(if enable {
         visit.enable_and_recover(&access, id, since).await
@@ -98,9 +95,7 @@ fn preview(Preview { standing, endpoint, since, counts }: Preview) -> AnyView {
     let (id, url, shown) = (endpoint.id, endpoint.notification_url.clone(), since.clone());
     let (rest, refused) = match counts {
         Ok(counts) => (Some(confirmation(&standing, endpoint, since, counts)), None),
-        Err(problem) => {
-            (None, Some(problem.field_errors.first().map_or(problem.message.clone(), |error| error.message.clone())))
-        }
+        Err(problem) => (None, Some(problem.plainest())),
     };
     view! {
         <p class="subject url">{url}</p>
@@ -130,9 +125,20 @@ fn confirmation(standing: &Standing, endpoint: Endpoint, since: String, counts: 
             view! { <p>{text}</p> }.into_any()
         }
     };
+    // A recovery that starts closes the dialog.
+    let posted = last_posted();
+    let held_back = move || {
+        let last = posted
+            .get()
+            .filter(|last| last.action == StartRecovery::PATH && last.result.is_ok() && !last.has_field("preview"));
+        last.filter(|last| !Here::parse(&last.shown_at).get("dialog").is_empty()).map(|_| {
+            view! { <div role="alert"><Note tone=Tone::Warning>"Nothing has been sent: you changed the time. These are the new counts."</Note></div> }
+        })
+    };
     let enable = (endpoint.status != EndpointStatus::Enabled).then_some(());
     view! {
         {hidden("previewed", since)}
+        {held_back}
         <dl class="figures tight">{figure("Failed", counts.failed)}{figure("Missed", counts.missed)}{figure("Pending", counts.pending)}</dl>
         {summary}
         {enable.map(|()| check_box("enable", "Enable the endpoint first: my receiver is repaired", true))}

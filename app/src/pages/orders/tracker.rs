@@ -67,7 +67,10 @@ fn notification(workspace: Workspace, order: &TrackedOrder) -> AnyView {
     let delivery = |(id, status): &(_, DeliveryStatus)| view! { {delivery_badge(*status)} <a href=paths::delivery(workspace, *id)>"See attempts"</a> };
     match &order.notifications[..] {
         _ if !order.state.notified => not_reached(order),
-        [] => badge(Tone::Warning, "No enabled endpoint was subscribed"),
+        [] => {
+            view! { {badge(Tone::Warning, "Not sent")} <span class="soft">"No enabled endpoint was subscribed"</span> }
+                .into_any()
+        }
         deliveries => deliveries.iter().map(delivery).collect_view().into_any(),
     }
 }

@@ -5,6 +5,7 @@ use crate::harness::*;
 
 on_both_databases!(
     every_page_is_private_holds_no_marker_and_shows_markup_as_text,
+    an_asset_comes_in_the_best_encoding_that_is_asked_for,
     a_post_from_another_site_is_refused,
     without_script_a_new_secret_is_shown_once_and_never_in_a_url,
 );
@@ -78,6 +79,16 @@ async fn every_page_is_private_holds_no_marker_and_shows_markup_as_text(mut worl
         assert!(signed_out.header("location").starts_with("/sign-in"), "{path}");
         assert!(!foreign.text.contains("blink") && !signed_out.text.contains("blink"), "{path}");
     }
+}
+
+async fn an_asset_comes_in_the_best_encoding_that_is_asked_for(mut world: World) {
+    world.start().await;
+    let page = world.browser().page("/sign-in").await.text;
+    let path = page.split('"').find(|part| part.ends_with("/console.css")).unwrap();
+    let fetch = async |accepted| world.visitor().with_header("accept-encoding", accepted).get(path).await;
+    let (plain, gzip, brotli) = (fetch("identity").await, fetch("gzip, deflate").await, fetch("gzip, br").await);
+    assert_eq!([&plain, &gzip, &brotli].map(|asset| asset.header("content-encoding")), ["", "gzip", "br"]);
+    assert!(plain.text.contains(":root") && gzip.text.starts_with('\x1f'));
 }
 
 async fn a_post_from_another_site_is_refused(mut world: World) {
