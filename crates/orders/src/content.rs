@@ -3,7 +3,7 @@
 use accounts::text;
 use model::{
     PaymentStatus, Problem, Reference,
-    limits::{DESCRIPTION_CHARS, NAME_CHARS},
+    limits::{DATA_DEPTH, DESCRIPTION_CHARS, NAME_CHARS},
     text_enum,
 };
 use serde::{Deserialize, Serialize};
@@ -11,6 +11,8 @@ use serde_json::Value;
 use utoipa::ToSchema;
 
 const PAY_AT_STORE: &str = "pay_at_store";
+/// What is left of an event's depth, inside the list of an item in the list of an order.
+const MODIFIER_DEPTH: usize = DATA_DEPTH - 4;
 
 text_enum! {
     pub enum FulfillmentType {
@@ -153,11 +155,15 @@ impl LineItem {
         if self.quantity == 0 {
             return Err(Problem::invalid("quantity", "Use a whole number, 1 or more."));
         }
-        match self.modifiers.iter().position(|modifier| modifier_name(modifier).is_none()) {
-            Some(index) => {
-                Err(Problem::invalid(format!("modifiers[{index}]"), "Use a name, or an object that has a name."))
+        for (index, modifier) in self.modifiers.iter().enumerate() {
+            let refuse = |message: String| Err(Problem::invalid(format!("modifiers[{index}]"), message));
+            if modifier_name(modifier).is_none() {
+                return refuse("Use a name, or an object that has a name.".into());
             }
-            None => Ok(()),
+            if schema::depth(modifier.to_string().as_bytes()) > MODIFIER_DEPTH {
+                return refuse(format!("This is nested deeper than the limit of {MODIFIER_DEPTH}."));
+            }
         }
+        Ok(())
     }
 }

@@ -15,6 +15,7 @@ only_on!(Postgres: a_reader_following_since_sees_each_of_20000_orders_once);
 
 async fn a_wrong_order_is_refused_with_the_path_and_changes_nothing(mut world: World) {
     let shop = world.start().await.shop().await;
+    let too_deep = (0..61).fold(json!(1), |inner, _| json!({"name": "Large", "with": inner}));
     for (field, pointer, wrong) in [
         ("fulfillment_type", "/fulfillment_type", json!("drone")),
         ("customer.phone_last_four", "/customer/phone_last_four", json!("12345")),
@@ -23,6 +24,7 @@ async fn a_wrong_order_is_refused_with_the_path_and_changes_nothing(mut world: W
         ("line_items[0].quantity", "/line_items/0/quantity", json!(0)),
         ("line_items[0].base_price", "/line_items/0/base_price", json!(-1)),
         ("line_items[0].modifiers[0]", "/line_items/0/modifiers/0", json!(7)),
+        ("line_items[0].modifiers[0]", "/line_items/0/modifiers/0", too_deep),
         ("totals.currency", "/totals/currency", json!("dollars")),
         ("totals.total", "/totals/total", json!(9.05)),
         ("notes", "/notes", json!("x".repeat(5000))),
