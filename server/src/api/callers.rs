@@ -8,6 +8,7 @@ use axum::{
 };
 use model::{Code, Environment, Problem, Reference, Workspace};
 
+use super::input::refuse_stray_query;
 use crate::http::{Refusal, Result};
 
 const APP_HEADER: &str = "Spile-App";
@@ -26,7 +27,9 @@ async fn bearer(parts: &Parts, core: &Core) -> Result<Bearer> {
     let (_, key) = header
         .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
         .ok_or_else(|| unauthorized("Send a key in the header `Authorization: Bearer KEY`."))?;
-    Ok(core.accounts.authenticate(key.trim()).await?)
+    let bearer = core.accounts.authenticate(key.trim()).await?;
+    // Here, because every route of both APIs passes this way.
+    refuse_stray_query(parts).map(|()| bearer)
 }
 
 impl FromRequestParts<Core> for Platform {

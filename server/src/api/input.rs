@@ -16,6 +16,14 @@ use crate::{
     http::{Refusal, Result, Room, read_body},
 };
 
+/// Only reads take a query. Ignored, `?dry_run=true` would start the very thing that it asks not to.
+pub fn refuse_stray_query(parts: &Parts) -> Result<()> {
+    let query = parts.uri.query().filter(|_| !parts.method.is_safe()).unwrap_or_default();
+    let Some((name, _)) = form_urlencoded::parse(query.as_bytes()).next() else { return Ok(()) };
+    let message = "This route takes no fields in the query. Any that it does take go in a JSON body.";
+    Err(Problem::field(accounts::text::search(&name), FieldCode::UnknownField, message).into())
+}
+
 /// A JSON body, whatever its content type says.
 pub struct Body<T>(pub T);
 
@@ -33,11 +41,6 @@ impl<T: DeserializeOwned, S: Sync, const LIMIT: usize> FromRequest<S> for LargeB
     type Rejection = Refusal;
 
     async fn from_request(request: Request, _: &S) -> Result<Self> {
-        // Ignored, `?dry_run=true` would start the very thing that it asks not to.
-        if let Some((name, _)) = form_urlencoded::parse(request.uri().query().unwrap_or_default().as_bytes()).next() {
-            let message = "This route takes its fields in a JSON body, and none in the query.";
-            return Err(Problem::field(accounts::text::search(&name), FieldCode::UnknownField, message).into());
-        }
         let (bytes, room) = read_body(request.into_body(), LIMIT).await?;
         Ok(LargeBody(json::parse_object(&bytes)?, room))
     }

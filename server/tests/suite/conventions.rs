@@ -24,6 +24,8 @@ async fn every_error_has_the_same_shape(mut world: World) {
     }
     platform.post("/organizations?dry_run=true", json!({"name": "Partner"})).await.invalid("dry_run", "UNKNOWN_FIELD");
     let organizations = platform.ids("/organizations").await;
+    let trial = format!("/organizations/{}?dry_run=true", organizations[0]);
+    platform.delete(&trial).await.invalid("dry_run", "UNKNOWN_FIELD");
     let app = json!({"organization_id": organizations[0], "name": "Till", "scopes": ["orders:eat"]});
     platform.post("/apps", app).await.invalid("scopes[0]", "INVALID");
     assert_eq!((organizations.len(), platform.ids("/apps").await.len()), (1, 1));

@@ -95,8 +95,10 @@ async fn list_grants(
     Path(id): Path<LocationId>,
     Params(page): Params<Page>,
 ) -> Result<List<Grant>> {
-    let (paging, mut grants) =
-        (page.paging()?, core.accounts.grants(&core.accounts.operator_steward(&operator, id).await?).await?);
+    let (paging, mut grants) = (
+        page.resolved_paging(&core).await?,
+        core.accounts.grants(&core.accounts.operator_steward(&operator, id).await?).await?,
+    );
     grants.retain(|grant| grant.id < paging.before);
     Ok(model::Page::cut(grants, paging.limit).into())
 }
