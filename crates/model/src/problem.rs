@@ -132,12 +132,12 @@ impl Problem {
         Problem::new(Code::Unavailable, message).retry_after(1)
     }
 
-    /// The same problem under a code, and so a status, other than `VALIDATION_FAILED`.
     /// For where it is plain which field is meant.
     pub fn plainest(&self) -> String {
         self.field_errors.first().map_or(&self.message, |error| &error.message).clone()
     }
 
+    /// The same problem under a code, and so a status, other than `VALIDATION_FAILED`.
     pub fn with_code(self, code: Code) -> Self {
         Problem { code, ..self }
     }

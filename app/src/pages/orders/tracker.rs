@@ -68,7 +68,7 @@ fn notification(workspace: Workspace, order: &TrackedOrder) -> AnyView {
     match &order.notifications[..] {
         _ if !order.state.notified => not_reached(order),
         [] => {
-            view! { {badge(Tone::Warning, "Not sent")} <span class="soft">"No enabled endpoint was subscribed"</span> }
+            view! { {badge(Tone::Warning, "No delivery")} <span class="soft">"No enabled endpoint was subscribed, or it has been deleted"</span> }
                 .into_any()
         }
         deliveries => deliveries.iter().map(delivery).collect_view().into_any(),
@@ -85,7 +85,7 @@ fn printing(order: &TrackedOrder) -> AnyView {
     };
     match &order.tickets[..] {
         _ if !order.state.notified => not_reached(order),
-        [] => quiet("No printer: add one in the location's settings"),
+        [] => quiet("No ticket. Printers are added in the location's settings"),
         tickets => tickets.iter().map(ticket).collect_view().into_any(),
     }
 }

@@ -108,7 +108,7 @@ async fn keep_forwarding(server: &Server, handler: &Url) -> Result<()> {
     let (client, mut connected) = (handler_client().pool_max_idle_per_host(0).build()?, true);
     loop {
         let polled = server.call(Method::POST, "/requests", &serde_json::json!({})).await;
-        if std::mem::replace(&mut connected, polled.is_ok()) != connected {
+        if std::mem::replace(&mut connected, !matches!(polled, Err(CallError::Unreachable))) != connected {
             eprintln!("{}", if connected { "Connected again." } else { "Lost the server. Trying again…" });
         }
         match polled {

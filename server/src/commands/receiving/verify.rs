@@ -30,6 +30,10 @@ struct Captured {
 }
 
 impl Captured {
+    fn addressed_to(&self) -> Option<String> {
+        self.headers.get("host").map(|host| format!("https://{host}{}", self.path))
+    }
+
     fn read(text: &str) -> Result<Self> {
         let (mut rest, mut headers, mut path) = (text.trim_start_matches('\u{feff}').trim_start(), HashMap::new(), "/");
         loop {
@@ -81,11 +85,15 @@ fn formats(given: &signature::Profile, request: &Captured) -> Vec<Guess<signatur
     };
     let maple =
         |id: &str, url: &str| signature::Profile::Maple { subscription_id: id.into(), notification_url: url.into() };
-    let addressed = request.headers.get("host").map(|host| format!("https://{host}{}", request.path));
     let normalised = url::Url::parse(url).map(String::from).ok();
-    let starts = [Some(url.clone()), addressed, normalised, url.split_once('?').map(|(before, _)| before.to_owned())]
-        .into_iter()
-        .flatten();
+    let starts = [
+        Some(url.clone()),
+        request.addressed_to(),
+        normalised,
+        url.split_once('?').map(|(before, _)| before.to_owned()),
+    ]
+    .into_iter()
+    .flatten();
     let urls = starts.flat_map(|url| [url.replacen("http:", "https:", 1), url.replacen("https:", "http:", 1)]);
     let urls = urls.flat_map(|url| [format!("{url}/"), url.trim_end_matches('/').to_owned(), url]);
     let urls = urls.map(|signed| {
@@ -165,8 +173,7 @@ impl Command {
         let Some((_, profile)) = known.into_iter().find(|(name, _)| request.headers.contains_key(*name)) else {
             return Ok(vec!["The request has no signature header. Something on the way may have removed it.".into()]);
         };
-        let addressed = request.headers.get("host").map(|host| format!("https://{host}{}", request.path));
-        let format = self.registration.format(profile, addressed.as_deref())?;
+        let format = self.registration.format(profile, request.addressed_to().as_deref())?;
         let claim = match format.read(|name| request.headers.get(name).map(String::as_bytes)) {
             Ok(claim) => claim,
             Err(HeaderError::Missing(name)) => return Ok(vec![format!("The header {name} is missing.")]),
