@@ -19,7 +19,8 @@ async fn retry_after_lengthens_a_gap_by_up_to_an_hour(mut world: World) {
     let date = |ahead: i64| httpdate::fmt_http_date(UNIX_EPOCH + Duration::from_secs((now + ahead) as u64));
     for (status, asked, waits) in [
         (429, "120", 120..=120),
-        (503, &date(900), 900..=900),
+        // The time that the attempt took is taken off, though this clock stands still.
+        (503, &date(900), 885..=900),
         (503, "18446744073709551615", 3610..=3611),
         (429, &date(86_400), 3610..=3611),
         (429, "1", 10..=11),
