@@ -56,9 +56,14 @@ impl Visibility {
         Ok(Visibility { types, grants })
     }
 
-    pub async fn of(mut conn: Conn<'_>, events: &[Event]) -> db::Result<Self> {
-        let types = routing::event_types(conn.again(), events.iter().map(|event| &*event.event_type).collect()).await?;
-        Visibility::load(conn, types, events.iter().filter_map(|event| event.location_id).collect(), "").await
+    pub async fn read(mut conn: Conn<'_>, types: Vec<&str>, locations: Vec<LocationId>) -> db::Result<Self> {
+        let types = routing::event_types(conn.again(), types).await?;
+        Visibility::load(conn, types, locations, "").await
+    }
+
+    pub async fn of(conn: Conn<'_>, events: &[Event]) -> db::Result<Self> {
+        let types = events.iter().map(|event| &*event.event_type).collect();
+        Visibility::read(conn, types, events.iter().filter_map(|event| event.location_id).collect()).await
     }
 
     pub fn allows(&self, app: AppId, app_scopes: &Names, event_type: &str, location: Option<LocationId>) -> bool {

@@ -25,12 +25,11 @@ impl Webhooks {
         let mut event_type = event_type.map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned);
         // Sayren's receivers know only real types.
         if event_type.is_none() && endpoint.profile == Profile::Sayren {
-            let mut types = self.catalog.scopes_by_type(access.app.id, Archived::LeftOut).await?;
-            types.retain(|(_, scope)| holds_scope(&access.app.scopes, scope.as_deref()));
+            let types = self.visible_types(access, None, Archived::LeftOut).await?;
             event_type = endpoint
                 .event_types
                 .iter()
-                .find_map(|pattern| types.iter().map(|(name, _)| name).find(|name| covers(pattern, name)))
+                .find_map(|pattern| types.iter().find(|name| covers(pattern, name)))
                 .cloned();
         }
         let event = self.test_event(access, event_type.as_deref()).await?;

@@ -34,9 +34,9 @@ impl Core {
     pub(crate) async fn hidden_events(&self, access: &Access, ids: Vec<EventId>) -> Result<Vec<EventId>> {
         let sql = "SELECT id, event_type, location_id FROM events WHERE id IN (?)";
         let events: Vec<(EventId, String, Option<LocationId>)> = self.db.conn().among(sql, ids).all().await?;
-        let types = routing::event_types(self.db.conn(), events.iter().map(|(_, name, _)| &**name).collect()).await?;
+        let types = events.iter().map(|(_, name, _)| &**name).collect();
         let locations = events.iter().filter_map(|(.., location)| *location).collect();
-        let visibility = Visibility::load(self.db.conn(), types, locations, "").await?;
+        let visibility = Visibility::read(self.db.conn(), types, locations).await?;
         let hidden = events
             .into_iter()
             .filter(|(_, name, location)| !visibility.allows(access.app.id, &access.app.scopes, name, *location));
@@ -44,8 +44,13 @@ impl Core {
     }
 
     /// The types whose events the app may see: all of them, or just `only`.
-    pub(crate) async fn visible_types(&self, access: &Access, only: Option<&str>) -> Result<Vec<String>> {
-        let mut types = self.catalog.scopes_by_type(access.app.id, Archived::Included).await?;
+    pub(crate) async fn visible_types(
+        &self,
+        access: &Access,
+        only: Option<&str>,
+        archived: Archived,
+    ) -> Result<Vec<String>> {
+        let mut types = self.catalog.scopes_by_type(access.app.id, archived).await?;
         if let Some(only) = only.map(str::trim) {
             types.retain(|(name, _)| name == only);
             if types.is_empty() {
@@ -64,7 +69,7 @@ impl Core {
         limit: u32,
     ) -> Result<Page<EventMetadata>> {
         access.require(Right::READ)?;
-        let types = self.visible_types(access, event_type).await?;
+        let types = self.visible_types(access, event_type, Archived::Included).await?;
         let series = Series {
             table: "events",
             order: "ordinal",
@@ -82,8 +87,7 @@ impl Core {
 
     /// Whether a location's event of this type would now be queued for an endpoint of `workspace`.
     pub async fn would_send(&self, workspace: Workspace, event_type: &str, location: LocationId) -> Result<bool> {
-        let types = routing::event_types(self.db.conn(), vec![event_type]).await?;
-        let visibility = Visibility::load(self.db.conn(), types, vec![location], "").await?;
+        let visibility = Visibility::read(self.db.conn(), vec![event_type], vec![location]).await?;
         let targets =
             routing::targets_of(self.db.conn(), &routing::apps(self.db.conn(), vec![workspace.app_id]).await?).await?;
         Ok(targets.iter().any(|target| {
