@@ -15,7 +15,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
-from rig import Api, Json, Rig, free_address, options, peak_memory_mb, print_table
+from rig import Api, Json, Rig, free_address, memory_mb, options, print_table
 from workloads import WORKLOADS, Spile, p99, plan
 
 Calls = dict[str, Callable[[], object]]
@@ -134,7 +134,6 @@ class Ledger:
 
     def under_load(self, scale: float) -> list[tuple[str, str]]:
         server, pages = Spile(self.api.address, self.api.token), self.pages()
-        rate = self.rig.yardstick(plan(server, WORKLOADS["single"], scale))["per_second"]
         with ThreadPoolExecutor() as pool:
             load = pool.submit(self.rig.yardstick, plan(server, WORKLOADS["single"], 2 * scale))
             time.sleep(0.3)
@@ -143,27 +142,40 @@ class Ledger:
                 for name in ("page: endpoints", "page: deliveries", "page: events")
             ]
             load.result()
-        return [("`single`", f"{rate:,.0f} a second"), *loaded]
+        return loaded
 
-    def recovery(self, pid: int, scale: float, seconds: float) -> list[tuple[str, str]]:
+    def recovery(self, pid: int, scale: float) -> list[tuple[str, str]]:
+        """`latency` runs beside the whole of it. Both yardsticks are taken before it and after, as machines drift."""
         server, address = Spile(self.api.address, self.api.token), free_address()
         path = f"/v1/webhook_subscriptions/{self.ids['lagging']}"
 
-        alone = p99(self.rig, server, scale)
+        def run(workload: str, figure: str, times: int) -> list[float]:
+            return [self.rig.yardstick(plan(server, WORKLOADS[workload], scale))[figure] for _ in range(times)]
+
+        single, alone = run("single", "per_second", 2), run("latency", "p99_ms", 3)
         with self.rig.start("ledger", "receive", address.split(":")[1], env=None, address=address):
             self.api.call(path, {"notification_url": f"http://{address}/ok", "status": "enabled"}, self.key, "PATCH")
             job = f"{path}/recoveries/" + self.api.call(f"{path}/recoveries", {"since": 0}, self.key)["id"]
-            began, beside, memory = time.perf_counter(), p99(self.rig, server, scale), peak_memory_mb(pid)
-            early, halfway = self.get(job)["succeeded"], time.perf_counter()
-            while (progress := self.get(job))["status"] == "running" and time.perf_counter() - began < seconds:
-                time.sleep(0.1)
-            rates = early / (halfway - began), (progress["succeeded"] - early) / (time.perf_counter() - halfway)
-            self.api.call(job, None, self.key, "DELETE")
+            began, beside, memory = time.perf_counter(), [], []
+            while (progress := self.get(job))["status"] == "running":
+                with ThreadPoolExecutor() as pool:
+                    span = pool.submit(run, "latency", "p99_ms", 1)
+                    while not span.done() and self.get(job)["status"] == "running":
+                        time.sleep(0.5)
+                    took = time.perf_counter() - began
+                    beside += span.result()
+                memory.append(memory_mb(pid, "VmRSS"))
+        alone, single = alone + run("latency", "p99_ms", 3), single + run("single", "per_second", 2)
+
+        def spread(figures: list[float], form: str) -> str:
+            return f"{statistics.median(figures):{form}} ({min(figures):{form}} to {max(figures):{form}})"
+
         return [
-            (f"a recovery of {progress['succeeded']:,}", f"{rates[1]:,.0f} a second"),
-            ("that recovery beside `latency`", f"{rates[0]:,.0f} a second"),
-            ("`latency` p99, alone and beside it", f"{alone}, {beside}"),
-            ("peak memory, early in it and at its end", f"{memory} MB, {peak_memory_mb(pid)} MB"),
+            ("`single`, a second", spread(single, ",.0f")),
+            (f"a recovery of {progress['succeeded']:,} beside `latency`", f"{progress['succeeded'] / took:,.0f} a second"),
+            ("`latency` p99 in ms, alone", spread(alone, ".1f")),
+            ("the same beside the recovery", spread(beside, ".1f")),
+            ("memory in MB after each span of it", ", ".join(map(str, memory))),
         ]
 
     def offboarding(self, scale: float) -> list[tuple[str, str]]:
@@ -219,7 +231,7 @@ def measure(rig: Rig, given: argparse.Namespace, database: str) -> None:
                         (k, f"{small[k]:.1f}", f"{ms:.1f}", f"{ms / small[k]:.1f}×") for k, ms in times[1].items()
                     ]
                     print_table([database, *(f"{size:,}" for size in given.sizes), "ratio"], ratios)
-                    rows += ledger.under_load(given.scale) + ledger.recovery(pid, given.scale, given.recovery_seconds)
+                    rows += ledger.under_load(given.scale) + ledger.recovery(pid, given.scale)
                     rows += ledger.offboarding(given.scale)
             rows.append(("retention deletes what is left", seconds_for(partial(rig.run, "ledger", "prune", env=env))))
             print_table([f"{database}, with {size:,}", ""], rows)
@@ -231,7 +243,6 @@ def main() -> None:
     parser.add_argument("--orders", type=float, default=1, help="orders for each of those events")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--scale", type=float, default=5, help="multiplies the events of `single`")
-    parser.add_argument("--recovery-seconds", type=float, default=600, help="when to cancel the recovery")
     given = parser.parse_args()
     rig = Rig(given)
     for database in rig.databases:

@@ -189,9 +189,7 @@ CREATE TABLE recoveries (
     pending     BIGINT NOT NULL,
     -- How many events it has queued or hurried, and how many of those have arrived.
     taken       BIGINT NOT NULL DEFAULT 0,
-    succeeded   BIGINT NOT NULL DEFAULT 0,
-    -- How many it keeps waiting in the queue.
-    stretch     BIGINT NOT NULL DEFAULT 0
+    succeeded   BIGINT NOT NULL DEFAULT 0
 ) WITHOUT ROWID;
 CREATE INDEX recoveries_by_endpoint ON recoveries (endpoint_id, id);
 CREATE INDEX running_recoveries ON recoveries (id) WHERE status = 'running';

@@ -36,7 +36,7 @@ impl Db {
     /// Makes each table of `to`, which has the same migrations, hold just the rows that it holds here.
     /// All or nothing: it commits only once the counts agree. Answers how many rows that is.
     pub async fn copy_to(&self, to: &Db, progress: Progress<'_>) -> Result<u64> {
-        let (Pools::Sqlite { readers: from, .. }, Pools::Postgres(to)) = (&self.0, &to.0) else {
+        let (Pools::Sqlite { readers: from, .. }, Pools::Postgres(to)) = (&self.pools, &to.pools) else {
             return Err(Error::Copy("a database can be copied only from SQLite to Postgres".into()));
         };
         // In order of creation, which puts a table after those that it refers to.

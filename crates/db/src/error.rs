@@ -15,6 +15,8 @@ pub enum Error {
     Migration(#[from] sqlx::migrate::MigrateError),
     #[error("the database did not answer in time")]
     TimedOut,
+    #[error("the transaction gave way to an urgent one")]
+    GaveWay,
     #[error("{0}")]
     Copy(String),
 }
@@ -22,7 +24,9 @@ pub enum Error {
 impl Error {
     /// Another transaction got in the way, and this one may well pass if it runs again.
     pub fn is_contention(&self) -> bool {
-        self.is_duplicate() || self.postgres_code().is_some_and(|code| code.starts_with("40"))
+        matches!(self, Error::GaveWay)
+            || self.is_duplicate()
+            || self.postgres_code().is_some_and(|code| code.starts_with("40"))
     }
 
     pub fn is_duplicate(&self) -> bool {

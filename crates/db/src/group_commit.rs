@@ -16,6 +16,15 @@ const TRIES_UNDER_CONTENTION: u32 = 5;
 const PAUSE_WHILE_UNAVAILABLE: Duration = Duration::from_millis(500);
 const TRANSACTION_TIMEOUT: Duration = Duration::from_secs(20);
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Priority {
+    /// It goes ahead of others that wait for SQLite's one writer, and interrupts those that give way.
+    Urgent,
+    Ordinary,
+    /// Its first try at a batch gives way to an urgent one: see [`Db::giving_way`].
+    GivesWay,
+}
+
 /// What a [`GroupCommit`] does with its items. An item's weight is about its size in KiB.
 pub trait Writer: Send + Sync + 'static {
     type Item: Send + Sync + 'static;
@@ -28,9 +37,9 @@ pub trait Writer: Send + Sync + 'static {
     const BATCH_WEIGHT: u32;
     /// Whether to keep trying while the database is unavailable, rather than fail the items.
     const OUTLASTS_OUTAGES: bool;
-    /// Whether it goes ahead of others that wait for SQLite's one writer. On Postgres, it writes two
-    /// batches at once, so that one is prepared while the other commits.
-    const URGENT: bool = false;
+    const PRIORITY: Priority = Priority::Ordinary;
+    /// Whether, on Postgres, it writes two batches at once, so that one is prepared while the other commits.
+    const OVERLAPS: bool = false;
     /// A batch also takes no more once its items make this many rows.
     const BATCH_ROWS: u32 = u32::MAX;
     /// The least time from one batch to the next, unless the first was full. Where nobody waits for
@@ -110,7 +119,7 @@ pub struct Committer<W: Writer> {
 
 impl<W: Writer> Committer<W> {
     pub async fn run(self, writer: W) {
-        if W::URGENT && !self.db.is_sqlite() {
+        if W::OVERLAPS && !self.db.is_sqlite() {
             tokio::join!(self.serve(&writer), self.serve(&writer));
         } else {
             self.serve(&writer).await;
@@ -121,8 +130,9 @@ impl<W: Writer> Committer<W> {
         loop {
             let mut waiting = self.waiting.lock().await;
             let Some((first, mut room)) = waiting.recv().await else { return };
+            let urgency = (W::PRIORITY == Priority::Urgent).then(|| self.db.urgency());
             // Whatever arrives during the wait for a connection joins this batch.
-            let begun = if W::URGENT { self.db.begin_holding(None).await } else { self.db.begin().await };
+            let begun = if urgency.is_some() { self.db.begin_holding(None).await } else { self.db.begin().await };
             let (next, mut rows, mut items) = (Instant::now() + W::GATHERING, W::rows(&first), vec![first]);
             while room.num_permits() < W::BATCH_WEIGHT as usize
                 && rows < W::BATCH_ROWS
@@ -135,7 +145,7 @@ impl<W: Writer> Committer<W> {
             let took_all = waiting.is_empty();
             drop(waiting);
             self.settle(writer, items, begun).await;
-            drop(room);
+            drop((room, urgency));
             if took_all && next > Instant::now() {
                 tokio::time::sleep_until(next).await;
             }
@@ -173,7 +183,9 @@ impl<W: Writer> Committer<W> {
                     Some(tx) => tx?,
                     None => self.db.begin().await?,
                 };
-                let written = writer.write(&mut tx, items).await?;
+                let writing = writer.write(&mut tx, items);
+                let gives_way = W::PRIORITY == Priority::GivesWay && tries == 1;
+                let written = if gives_way { self.db.giving_way(writing).await?? } else { writing.await? };
                 tx.commit().await?;
                 Ok::<_, W::Error>(written)
             };

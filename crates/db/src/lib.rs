@@ -7,6 +7,7 @@
 mod bulk;
 mod copy;
 mod error;
+mod giving_way;
 mod group_commit;
 mod open;
 mod query;
@@ -14,19 +15,24 @@ mod query;
 use std::sync::Arc;
 
 use sqlx::{PgPool, Postgres, Sqlite, SqlitePool, Transaction};
-use tokio::sync::{Mutex, OwnedMutexGuard};
+use tokio::sync::{Mutex, OwnedMutexGuard, watch};
 
 pub use bulk::Input;
 pub use copy::{Progress, snapshot};
 pub use error::{Error, Result};
-pub use group_commit::{Committer, Failure, Full, GroupCommit, Writer};
+pub use giving_way::Urgency;
+pub use group_commit::{Committer, Failure, Full, GroupCommit, Priority, Writer};
 pub use open::{Location, Migrations};
 pub use query::{Conn, Query, Row, Sql, Value};
 
 const POSTGRES_SILENCE: std::time::Duration = std::time::Duration::from_secs(20);
 
 #[derive(Clone, Debug)]
-pub struct Db(Pools);
+pub struct Db {
+    pools: Pools,
+    /// How many urgent transactions are waiting or running.
+    urgent: watch::Sender<u32>,
+}
 
 #[derive(Clone, Debug)]
 enum Pools {
@@ -43,12 +49,12 @@ enum Pools {
 
 impl Db {
     pub fn is_sqlite(&self) -> bool {
-        matches!(self.0, Pools::Sqlite { .. })
+        matches!(self.pools, Pools::Sqlite { .. })
     }
 
     /// For reading outside a transaction.
     pub fn conn(&self) -> Conn<'_> {
-        match &self.0 {
+        match &self.pools {
             Pools::Sqlite { readers, .. } => Conn::SqlitePool(readers),
             Pools::Postgres(pool) => Conn::PostgresPool(pool),
         }
@@ -61,7 +67,7 @@ impl Db {
 
     /// A statement that writes, as a transaction of its own.
     pub fn write(&self, sql: impl Into<Sql>) -> Query<'_> {
-        match &self.0 {
+        match &self.pools {
             Pools::Sqlite { writer, .. } => Conn::SqlitePool(writer).query(sql),
             Pools::Postgres(pool) => Conn::PostgresPool(pool).query(sql),
         }
@@ -70,13 +76,13 @@ impl Db {
     /// On SQLite this holds the only writer: nothing slow, and no other write, may be awaited
     /// until it ends.
     pub async fn begin(&self) -> Result<Tx> {
-        let Pools::Sqlite { turn, .. } = &self.0 else { return self.begin_holding(None).await };
+        let Pools::Sqlite { turn, .. } = &self.pools else { return self.begin_holding(None).await };
         let turn = tokio::time::timeout(open::ACQUIRE_TIMEOUT, turn.clone().lock_owned()).await;
         self.begin_holding(Some(turn.map_err(|_| Error::TimedOut)?)).await
     }
 
     async fn begin_holding(&self, turn: Option<OwnedMutexGuard<()>>) -> Result<Tx> {
-        Ok(match &self.0 {
+        Ok(match &self.pools {
             // A deferred transaction can fail when it first writes, despite the busy timeout.
             Pools::Sqlite { writer, .. } => Tx::Sqlite(writer.begin_with("BEGIN IMMEDIATE").await?, turn),
             Pools::Postgres(pool) => Tx::Postgres(answered(pool.begin()).await?),
@@ -85,14 +91,21 @@ impl Db {
 
     /// Copies SQLite's log into the file while writes go on. Left to itself, the writer stops to do so.
     pub async fn checkpoint(&self) -> Result<()> {
-        if let Pools::Sqlite { checkpointer, .. } = &self.0 {
+        if let Pools::Sqlite { checkpointer, .. } = &self.pools {
             sqlx::query("PRAGMA wal_checkpoint(PASSIVE)").execute(checkpointer).await?;
         }
         Ok(())
     }
 
+    /// As [`Db::checkpoint`], while only urgent transactions write. So it usually catches up, and the log starts afresh.
+    pub async fn checkpoint_in_turn(&self) -> Result<()> {
+        let Pools::Sqlite { turn, .. } = &self.pools else { return Ok(()) };
+        let _turn = turn.lock().await;
+        self.checkpoint().await
+    }
+
     pub async fn close(&self) {
-        match &self.0 {
+        match &self.pools {
             Pools::Sqlite { writer, readers, checkpointer, .. } => {
                 readers.close().await;
                 checkpointer.close().await;

@@ -77,14 +77,15 @@ impl fmt::Display for Location {
 impl Db {
     /// Several Postgres nodes may do this at once: they take turns to migrate.
     pub async fn open(location: &Location, migrations: Migrations) -> Result<Db> {
-        match location {
+        let pools = match location {
             Location::Sqlite(path) => open_sqlite(SqliteConnectOptions::new().filename(path), migrations.sqlite).await,
             Location::Postgres(options) => open_postgres((**options).clone(), migrations.postgres).await,
-        }
+        }?;
+        Ok(Db { pools, urgent: Default::default() })
     }
 }
 
-async fn open_sqlite(options: SqliteConnectOptions, migrator: Migrator) -> Result<Db> {
+async fn open_sqlite(options: SqliteConnectOptions, migrator: Migrator) -> Result<Pools> {
     let options = options
         .busy_timeout(ACQUIRE_TIMEOUT)
         .statement_cache_capacity(CACHED_STATEMENTS)
@@ -110,10 +111,10 @@ async fn open_sqlite(options: SqliteConnectOptions, migrator: Migrator) -> Resul
     let checkpointer =
         pool().max_connections(1).connect_lazy_with(options.clone().synchronous(SqliteSynchronous::Full));
     let readers = pool().max_connections(SQLITE_READERS).connect_lazy_with(options.read_only(true));
-    Ok(Db(Pools::Sqlite { writer, readers, checkpointer, turn: Default::default() }))
+    Ok(Pools::Sqlite { writer, readers, checkpointer, turn: Default::default() })
 }
 
-async fn open_postgres(options: PgConnectOptions, migrator: Migrator) -> Result<Db> {
+async fn open_postgres(options: PgConnectOptions, migrator: Migrator) -> Result<Pools> {
     let options =
         options.application_name("spile").statement_cache_capacity(CACHED_STATEMENTS).disable_statement_logging();
     // A pool would hide why it cannot connect behind its own timeout.
@@ -139,5 +140,5 @@ async fn open_postgres(options: PgConnectOptions, migrator: Migrator) -> Result<
             })
         })
         .connect_lazy_with(options);
-    Ok(Db(Pools::Postgres(pool)))
+    Ok(Pools::Postgres(pool))
 }

@@ -10,7 +10,7 @@ use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use crate::{
     Catalog, Core, PRUNE_INTERVAL, Settings, StartError, Webhooks,
     ledger::PublishWriter,
-    queue::{self, OutcomeWriter},
+    queue::{self, OutcomeWriter, RecoveryOutcomeWriter},
     sender::Sender,
 };
 
@@ -32,6 +32,7 @@ impl Webhooks {
     pub async fn start(accounts: Accounts, settings: Settings) -> std::result::Result<(Webhooks, Running), StartError> {
         let (publishes, publish_committer) = GroupCommit::new(accounts.db.clone());
         let (outcomes, outcome_committer) = GroupCommit::new(accounts.db.clone());
+        let (recovery_outcomes, recovery_committer) = GroupCommit::new(accounts.db.clone());
         let webhooks = Webhooks(Arc::new(Core {
             catalog: Catalog::new(accounts.clone()),
             db: accounts.db.clone(),
@@ -43,6 +44,7 @@ impl Webhooks {
             leases: queue::Leases::default(),
             publishes,
             outcomes,
+            recovery_outcomes,
             fan_out: Default::default(),
             meters: Default::default(),
             last_event: Default::default(),
@@ -61,10 +63,15 @@ impl Webhooks {
         };
         running.writers.spawn(publish_committer.run(PublishWriter::new(webhooks.clone())));
         running.writers.spawn(outcome_committer.run(OutcomeWriter(webhooks.clone())));
+        running.writers.spawn(recovery_committer.run(RecoveryOutcomeWriter(OutcomeWriter(webhooks.clone()))));
         running.writers.spawn(webhooks.clone().keep_leases());
         running.loops.spawn(webhooks.clone().dispatch(running.stop.clone()));
         running.repeat("look at the queue", queue::POLL_INTERVAL, |core| async move { core.poll_queue().await });
-        running.repeat("feed recoveries", SECOND / 4, |core| async move { core.feed_recoveries().await });
+        running.repeat(
+            "feed recoveries",
+            SECOND / 4,
+            |core| async move { core.feed_recoveries().await.map(|()| false) },
+        );
         if webhooks.db.is_sqlite() {
             running.repeat(
                 "checkpoint",
@@ -137,7 +144,8 @@ impl Running {
         let _ = tokio::time::timeout(LAST_COMMITS_TIMEOUT, settled).await;
         core.attempts.close();
         let _ = tokio::time::timeout(core.longest_attempt() + LAST_COMMITS_TIMEOUT, core.attempts.wait()).await;
-        let recorded = tokio::time::timeout(LAST_COMMITS_TIMEOUT, core.outcomes.drained()).await;
+        let drained = async { tokio::join!(core.outcomes.drained(), core.recovery_outcomes.drained()) };
+        let recorded = tokio::time::timeout(LAST_COMMITS_TIMEOUT, drained).await;
         self.writers.shutdown().await;
         if recorded.is_err() || core.give_up_leases().await.is_err() {
             tracing::warn!("stopped without the database; attempts that it did not record will be made again");

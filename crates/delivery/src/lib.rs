@@ -83,6 +83,7 @@ pub struct Core {
     leases: queue::Leases,
     publishes: GroupCommit<ledger::PublishWriter>,
     outcomes: GroupCommit<queue::OutcomeWriter>,
+    recovery_outcomes: GroupCommit<queue::RecoveryOutcomeWriter>,
     fan_out: ledger::FanOut,
     meters: metrics::Meters,
     /// When this node last recorded an event.

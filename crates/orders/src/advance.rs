@@ -32,6 +32,7 @@ pub fn state_columns(orders: &[Row]) -> Input<'_, Row> {
 impl Orders {
     /// A call by the app that received the order. In the sandbox it may also play the customer.
     pub async fn call_as_app(&self, access: &Access, id: OrderId, call: Call, detail: Option<&str>) -> Result<Order> {
+        let _urgency = self.db.urgency();
         let mut tx = self.db.begin().await?;
         let order = received_order(tx.conn(), access, id, Right::changing(scope::ORDERS_WRITE), LOCKED).await?;
         if call.is_the_platforms() && access.environment != Environment::Test {
@@ -46,6 +47,7 @@ impl Orders {
     }
 
     pub async fn call_as_platform(&self, _: &Operator, id: OrderId, call: Call, detail: Option<&str>) -> Result<Order> {
+        let _urgency = self.db.urgency();
         let mut tx = self.db.begin().await?;
         let order = find_order(tx.conn(), id, LOCKED).await?;
         self.call(tx, order, call, detail, None).await

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use accounts::{Error, Operator, Result};
-use db::{Input, Tx, Writer};
+use db::{Input, Priority, Tx, Writer};
 use delivery::{Answers, Audience, IdempotencyKey, Recipients, Recorded, Recorder};
 use model::{
     AppId, Code, FieldCode, Id, Location, LocationId, LocationStatus, OrderId, PaymentStatus, Problem, Workspace,
@@ -161,6 +161,7 @@ impl Writer for PlacementWriter {
     const QUEUE_WEIGHT: u32 = 1024;
     const BATCH_WEIGHT: u32 = 256;
     const OUTLASTS_OUTAGES: bool = false;
+    const PRIORITY: Priority = Priority::Urgent;
 
     async fn write(&self, tx: &mut Tx, items: &[Self::Item]) -> Result<Self::Written> {
         let (answers, recorder) = self.0.place(tx, items.iter().map(|(placement, _)| placement).collect()).await?;

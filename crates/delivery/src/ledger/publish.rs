@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use accounts::{Error, Operator, Result};
 use bytes::Bytes;
-use db::{Full, Tx, Writer};
+use db::{Full, Priority, Tx, Writer};
 use model::{AppId, Code, Environment, FieldCode, LocationId, Problem, Reference, TEST_EVENT_TYPE, Workspace, limits};
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -248,7 +248,8 @@ impl Writer for PublishWriter {
     const BATCH_WEIGHT: u32 = 2048;
     /// Few enough deliveries that their lanes can take them at once, so they are born claimed.
     const BATCH_ROWS: u32 = 192;
-    const URGENT: bool = true;
+    const PRIORITY: Priority = Priority::Urgent;
+    const OVERLAPS: bool = true;
     const OUTLASTS_OUTAGES: bool = false;
     type Error = Error;
 

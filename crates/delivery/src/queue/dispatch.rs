@@ -3,45 +3,18 @@
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use accounts::Result;
-use db::{Input, Sql, Tx};
-use model::{DeliveryId, DeliveryKind, EndpointId, ErrorCode, EventId, Time};
+use model::{DeliveryKind, EndpointId, ErrorCode, EventId, Time};
 use tokio_util::sync::CancellationToken;
 
 use super::{
     Job, Lease, Outcome, POLL_INTERVAL,
+    claim::{Claimed, Claims, Left},
     lanes::{FAILED_TURN, HANGING_STEP, Turn},
-    pace::{self, Pace},
 };
-use crate::{
-    Event, Webhooks,
-    history::DeliveryKey,
-    routing::{self, Target},
-    visibility::Visibility,
-};
+use crate::{Event, Webhooks, history::DeliveryKey, routing, visibility::Visibility};
 
-const DUE: &str = "FROM queue WHERE lease = 0 AND endpoint_id = input.endpoint_id AND epoch = input.epoch
-                   AND due_at <= input.now ORDER BY due_at LIMIT {room}";
-const CLAIM_SQLITE: &str = "SELECT due.* FROM input CROSS JOIN queue due
-                            WHERE due.endpoint_id = input.endpoint_id AND due.event_id IN (SELECT event_id {due})
-                            ORDER BY due.due_at";
-const CLAIM_POSTGRES: &str = "SELECT due.* FROM input CROSS JOIN LATERAL (SELECT * {due} FOR UPDATE SKIP LOCKED) due";
-
-#[derive(sqlx::FromRow)]
-struct Due {
-    event_id: EventId,
-    endpoint_id: EndpointId,
-    delivery_id: DeliveryId,
-    weight: i64,
-    attempts: i64,
-}
-
-struct Claimed {
-    due: Due,
-    target: Arc<Target>,
-    turn: Turn,
-    /// When its rate limit lets it begin.
-    slot: Option<Time>,
-}
+/// A recovery's attempts begin this many to a millisecond, so that no burst keeps a core from a new event.
+const RECOVERY_BURST: u64 = 14;
 
 impl Webhooks {
     pub(crate) async fn dispatch(self, stop: CancellationToken) {
@@ -70,38 +43,22 @@ impl Webhooks {
     async fn claim(&self, ready: &[(EndpointId, u32)], lease: Arc<Lease>) -> Result<()> {
         let mut tx = self.db.begin().await?;
         let targets = routing::targets(tx.conn(), ready.iter().map(|(endpoint, _)| *endpoint).collect()).await?;
-        let mut paces = pace::lock(&mut tx, &targets, self.clock.now()).await?;
-        let targets: HashMap<EndpointId, Arc<Target>> =
-            targets.into_iter().map(|target| (target.endpoint.id, target)).collect();
-        let mut due = self.read_due(&mut tx, ready, &targets).await?;
-
-        let (mut claimed, mut left_some) = (Vec::new(), Vec::new());
-        for (endpoint, room) in ready {
-            let rows = due.remove(endpoint).unwrap_or_default();
-            let (found, before) = (rows.len(), claimed.len());
-            claimed.extend(rows.into_iter().map_while(|due| {
-                let pace = paces.get_mut(endpoint);
-                let target = targets.get(endpoint).filter(|_| !pace.as_deref().is_some_and(Pace::is_spent))?.clone();
-                let turn = self.lanes.turn_for_claimed(*endpoint, target.app.id, due.weight as u32)?;
-                Some(Claimed { due, target, turn, slot: pace.map(Pace::take_slot) })
-            }));
-            left_some.push(found >= room.next_power_of_two() as usize || claimed.len() - before < found);
-        }
-        let rows =
-            Input::new(&claimed).key("event_id", |one| one.due.event_id).key("endpoint_id", |one| one.due.endpoint_id);
-        let rows = rows.column("lease", |_| lease.id);
-        rows.update(tx.conn(), "queue", "lease = input.lease", "").run().await?;
-        drop(rows);
-        pace::save(&mut tx, &paces).await?;
+        let mut claims = Claims::under(lease);
+        self.claim_due(&mut tx, &mut claims, ready, targets).await?;
         tx.commit().await?;
+        self.start_claims(claims);
+        Ok(())
+    }
 
+    /// To be called once their transaction has committed.
+    pub(crate) fn start_claims(&self, Claims { lease, claimed, lanes }: Claims) {
         let mut drained = Vec::new();
-        for ((endpoint, _), left_some) in ready.iter().zip(left_some) {
-            let throttled = paces.get(endpoint).filter(|pace| pace.is_spent()).zip(targets.get(endpoint));
-            self.lanes.claimed(*endpoint, left_some && throttled.is_none());
-            match throttled {
-                Some((pace, target)) => self.expect(*endpoint, target.app.id, pace.resumes_at()),
-                None => drained.extend((!left_some).then_some(*endpoint)),
+        for (endpoint, left) in lanes {
+            self.lanes.claimed(endpoint, left == Left::Some);
+            match left {
+                Left::Nothing => drained.push(endpoint),
+                Left::Some => {}
+                Left::Throttled { app, until } => self.expect(endpoint, app, until),
             }
         }
         let webhooks = self.clone();
@@ -113,32 +70,6 @@ impl Webhooks {
                 tracing::warn!(%error, "cannot start claimed deliveries");
             }
         });
-        Ok(())
-    }
-
-    /// Reads up to each lane's room, longest due first. Rooms are rounded up, so that lanes share a few statements.
-    async fn read_due(
-        &self,
-        tx: &mut Tx,
-        ready: &[(EndpointId, u32)],
-        targets: &HashMap<EndpointId, Arc<Target>>,
-    ) -> Result<HashMap<EndpointId, Vec<Due>>> {
-        let mut by_room: HashMap<u32, Vec<&Target>> = HashMap::new();
-        for (endpoint, room) in ready {
-            by_room.entry(room.next_power_of_two()).or_default().extend(targets.get(endpoint).map(Arc::as_ref));
-        }
-        let (now, mut due) = (self.clock.now(), HashMap::<_, Vec<_>>::new());
-        for (room, targets) in by_room {
-            let lanes = Input::new(&targets).column("endpoint_id", |target| target.endpoint.id);
-            let lanes = lanes.column("epoch", |target| target.epoch()).column("now", |_| now);
-            let sql = Sql::from(tx.conn().pick(CLAIM_SQLITE, CLAIM_POSTGRES))
-                .with("{due}", DUE)
-                .with("{room}", Sql::number(room));
-            for row in lanes.query(tx.conn(), sql).all::<Due>().await? {
-                due.entry(row.endpoint_id).or_default().push(row);
-            }
-        }
-        Ok(due)
     }
 
     /// Reads the events, and sends those that their app may still see.
@@ -150,15 +81,24 @@ impl Webhooks {
         let events: HashMap<EventId, Arc<Event>> =
             events.into_iter().map(|event| (event.id, Arc::new(event))).collect();
 
-        let mut revoked = Vec::new();
-        for Claimed { due, target, turn, slot } in claimed {
+        let (mut revoked, mut recovering, now) = (Vec::new(), 0, self.clock.now());
+        for Claimed { due, target, turn, mut slot } in claimed {
+            if due.recovery_id.is_some() && slot.is_none() {
+                slot = (recovering >= RECOVERY_BURST).then(|| now + Duration::from_millis(recovering / RECOVERY_BURST));
+                recovering += 1;
+            }
             match events
                 .get(&due.event_id)
                 .filter(|event| !event.is_erased() && visibility.shows(&target.app.scopes, event))
             {
                 Some(event) => {
                     let job = Job::new(due.delivery_id, DeliveryKind::Event, target, event.clone());
-                    self.send_claimed(Job { attempts: due.attempts, ..job }, turn, lease.clone(), slot);
+                    self.send_claimed(
+                        Job { attempts: due.attempts, recovery_id: due.recovery_id, ..job },
+                        turn,
+                        lease.clone(),
+                        slot,
+                    );
                 }
                 None => revoked.push(DeliveryKey {
                     event_id: due.event_id,

@@ -7,7 +7,7 @@ use db::{Input, Tx};
 use model::{AppId, EndpointId};
 
 use super::{Entry, Job, Lease, lanes::Turn};
-use crate::{Core, Webhooks};
+use crate::{Core, Webhooks, routing::Target};
 
 type Claim = (Turn, Arc<Lease>);
 
@@ -20,6 +20,13 @@ pub struct Enqueued {
 }
 
 impl Core {
+    pub(super) fn turn_for_new(&self, target: &Target, weight: u32) -> Option<Turn> {
+        if target.endpoint.rate_limit.is_some() {
+            return None;
+        }
+        self.lanes.turn_for_new(target.endpoint.id, target.app.id, weight)
+    }
+
     /// Records each as a pending delivery, due now.
     pub(crate) async fn insert_queued(&self, tx: &mut Tx, entries: &[Entry<'_>]) -> Result<()> {
         let now = self.clock.now();
@@ -48,13 +55,10 @@ impl Enqueued {
     }
 
     pub async fn add(&mut self, tx: &mut Tx, jobs: Vec<Job>) -> Result<()> {
-        let (lanes, lease) = (&self.webhooks.lanes, self.webhooks.leases.current());
+        let lease = self.webhooks.leases.current();
         let claim = |job: Job| {
-            let turn = || lanes.turn_for_new(job.target.endpoint.id, job.target.app.id, job.weight());
-            let claim = lease
-                .as_ref()
-                .filter(|_| job.target.endpoint.rate_limit.is_none())
-                .and_then(|lease| Some((turn()?, lease.clone())));
+            let turn = || self.webhooks.turn_for_new(&job.target, job.weight());
+            let claim = lease.as_ref().and_then(|lease| Some((turn()?, lease.clone())));
             (job, claim)
         };
         let jobs: Vec<_> = jobs.into_iter().map(claim).collect();

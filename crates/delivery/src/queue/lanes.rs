@@ -230,6 +230,7 @@ impl Lanes {
         if left_some {
             let app = lane.app;
             state.mark_due(endpoint, app);
+            self.changed.notify_one();
         }
     }
 

@@ -4,6 +4,7 @@
 //! born claimed: inserted already leased, and sent as soon as that commits.
 
 mod backlog;
+mod claim;
 mod dispatch;
 mod enqueue;
 mod judge;
@@ -18,10 +19,11 @@ use std::sync::Arc;
 
 use model::{DeliveryId, DeliveryKind, LocationId, RecoveryId};
 
+pub use claim::Claims;
 pub use enqueue::Enqueued;
 pub use lanes::{Lanes, NODE_TURNS};
 pub use leases::{Lease, Leases, any_node_lives};
-pub use outcomes::{Outcome, OutcomeWriter};
+pub use outcomes::{Outcome, OutcomeWriter, RecoveryOutcomeWriter};
 pub use poll::POLL_INTERVAL;
 
 use crate::{Event, history::DeliveryKey, routing::Target, visibility::needed_grant};
@@ -55,11 +57,12 @@ pub struct Job {
     pub event: Arc<Event>,
     /// How many attempts it has had.
     pub attempts: i64,
+    pub recovery_id: Option<RecoveryId>,
 }
 
 impl Job {
     pub fn new(delivery_id: DeliveryId, kind: DeliveryKind, target: Arc<Target>, event: Arc<Event>) -> Self {
-        Job { delivery_id, kind, target, event, attempts: 0 }
+        Job { delivery_id, kind, target, event, attempts: 0, recovery_id: None }
     }
 
     pub fn key(&self) -> DeliveryKey {
@@ -80,7 +83,7 @@ impl Job {
             weight: self.weight(),
             needed_grant: needed_grant(&self.event.event_type, self.event.location_id),
             lease: 0,
-            recovery_id: None,
+            recovery_id: self.recovery_id,
         }
     }
 }

@@ -5,7 +5,7 @@
 use std::{collections::HashSet, sync::Arc, time::Duration};
 
 use accounts::{Error, Result};
-use db::{Input, Tx, Writer};
+use db::{Input, Priority, Tx, Writer};
 use model::{DeliveryId, DeliveryKind, DeliveryStatus, RecoveryId, Time};
 use tokio::sync::oneshot;
 
@@ -20,6 +20,7 @@ use crate::{
 pub struct Outcome {
     pub(super) key: DeliveryKey,
     kind: DeliveryKind,
+    is_of_a_recovery: bool,
     event_type: String,
     pub(super) target: Arc<Target>,
     lease: Arc<Lease>,
@@ -39,7 +40,19 @@ impl Outcome {
         recorded: Option<oneshot::Sender<()>>,
     ) -> Self {
         let (key, event_type, number) = (job.key(), job.event.event_type.clone(), job.attempts + 1);
-        Outcome { key, kind: job.kind, event_type, target: job.target, lease, number, report, retry_at, recorded }
+        let (kind, is_of_a_recovery) = (job.kind, job.recovery_id.is_some());
+        Outcome {
+            key,
+            kind,
+            is_of_a_recovery,
+            event_type,
+            target: job.target,
+            lease,
+            number,
+            report,
+            retry_at,
+            recorded,
+        }
     }
 
     fn is_queued(&self) -> bool {
@@ -62,8 +75,12 @@ impl Outcome {
 impl Core {
     /// Waits for room in the writer's queue, not for the commit.
     pub(crate) async fn record(&self, outcome: Outcome) {
-        let excerpt = outcome.report.response_excerpt.as_ref().map_or(0, String::len);
-        self.outcomes.submit(outcome, 1 + excerpt as u32 / 1024).await;
+        let weight = 1 + outcome.report.response_excerpt.as_ref().map_or(0, String::len) as u32 / 1024;
+        if outcome.is_of_a_recovery {
+            self.recovery_outcomes.submit(outcome, weight).await;
+        } else {
+            self.outcomes.submit(outcome, weight).await;
+        }
     }
 }
 
@@ -112,6 +129,34 @@ impl Writer for OutcomeWriter {
 
     fn failed(&self, outcomes: Vec<Outcome>, error: Error) {
         tracing::error!(%error, attempts = outcomes.len(), "cannot record attempts; they will be made again");
+    }
+}
+
+/// The same for a recovery's, in batches that are small and give way to new events.
+pub struct RecoveryOutcomeWriter(pub OutcomeWriter);
+
+impl Writer for RecoveryOutcomeWriter {
+    type Item = Outcome;
+    type Written = Recorded;
+    type Error = Error;
+
+    const QUEUE_WEIGHT: u32 = 512;
+    const BATCH_WEIGHT: u32 = OutcomeWriter::BATCH_WEIGHT;
+    const BATCH_ROWS: u32 = 64;
+    const OUTLASTS_OUTAGES: bool = true;
+    const PRIORITY: Priority = Priority::GivesWay;
+    const GATHERING: Duration = OutcomeWriter::GATHERING;
+
+    async fn write(&self, tx: &mut Tx, outcomes: &[Outcome]) -> Result<Recorded> {
+        self.0.write(tx, outcomes).await
+    }
+
+    fn committed(&self, outcomes: Vec<Outcome>, alerts: Recorded) {
+        self.0.committed(outcomes, alerts);
+    }
+
+    fn failed(&self, outcomes: Vec<Outcome>, error: Error) {
+        self.0.failed(outcomes, error);
     }
 }
 

@@ -3,6 +3,8 @@
 mod feed;
 mod missing;
 mod redeliver;
+mod requeue;
+mod step;
 
 use accounts::{Access, Result};
 use db::{Conn, Tx};

@@ -4,7 +4,7 @@ use accounts::{Access, Result};
 use model::{Action, Code, DeliveryId, DeliveryKind, DeliveryMetadata, DeliveryStatus, EndpointId, Problem, Right};
 
 use super::{
-    feed::{Standing, standings},
+    requeue::{Standing, standings},
     require_enabled,
 };
 use crate::{Core, DeliveryDetail, endpoints::LOCKED, routing};
@@ -54,10 +54,11 @@ impl Core {
             (routing::target(tx.conn(), endpoint).await?, standings(&mut tx, endpoint, &[event_id]).await?.pop());
         let (target, mut event): (_, Standing) = target.zip(event).ok_or_else(crate::ledger::erased)?;
         event.failure = Some(id);
-        let new = self.queue_again(&mut tx, &target, &[&event], None).await?[0];
+        let entries = [self.redelivery(&event, &target, None)];
+        self.queue_again(&mut tx, &entries).await?;
         self.accounts.audit(&mut tx, access.into(), Action::Redelivered, id.to_string()).await?;
         tx.commit().await?;
-        let queued = self.delivery(access, Some(endpoint), new).await;
+        let queued = self.delivery(access, Some(endpoint), entries[0].key.id).await;
         self.expect(endpoint, access.app.id, self.clock.now());
         queued
     }

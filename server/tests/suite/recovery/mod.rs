@@ -1,5 +1,6 @@
 //! Tests recovery and redelivery through the API.
 
+mod company;
 mod jobs;
 mod redelivery;
 
