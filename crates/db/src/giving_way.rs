@@ -39,7 +39,12 @@ impl Db {
         if self.is_sqlite() {
             return Err(Error::GaveWay);
         }
-        let _ = tokio::time::timeout(LONGEST_PAUSE, urgent.wait_for(|count| *count == 0)).await;
+        self.let_urgent_pass().await;
         Ok(statements.await)
+    }
+
+    /// Waits until no urgent transaction is under way, but only for a moment.
+    pub async fn let_urgent_pass(&self) {
+        let _ = tokio::time::timeout(LONGEST_PAUSE, self.urgent.subscribe().wait_for(|count| *count == 0)).await;
     }
 }

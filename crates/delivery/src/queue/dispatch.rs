@@ -14,7 +14,7 @@ use super::{
 use crate::{Event, Webhooks, history::DeliveryKey, routing, visibility::Visibility};
 
 /// A recovery's attempts begin this many to a millisecond, so that no burst keeps a core from a new event.
-const RECOVERY_BURST: u64 = 14;
+const RECOVERY_BURST: u64 = 8;
 
 impl Webhooks {
     pub(crate) async fn dispatch(self, stop: CancellationToken) {
@@ -120,6 +120,9 @@ impl Webhooks {
         self.attempts.spawn(async move {
             if let Some(slot) = slot {
                 tokio::time::sleep(slot.since(webhooks.clock.now())).await;
+            }
+            if job.recovery_id.is_some() {
+                webhooks.db.let_urgent_pass().await;
             }
             let report = webhooks.attempt(&job).await;
             let (error, took) = (report.error_code, Duration::from_millis(report.response_time_ms as u64));

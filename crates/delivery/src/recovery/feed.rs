@@ -11,7 +11,10 @@ use accounts::Result;
 use db::Sql;
 use model::{DeliveryStatus, EndpointId, EventId, Id, RecoveryId, RecoveryStatus, Time};
 
-use super::{missing::Wanted, step::STEP};
+use super::{
+    missing::Wanted,
+    step::{POSTGRES_STEP, SQLITE_STEP},
+};
 use crate::{
     Core, Webhooks,
     catalog::Archived,
@@ -19,8 +22,8 @@ use crate::{
     routing::{self, EPOCH, Target},
 };
 
-/// The events that it looks through at once, outside any transaction.
-const STRETCH: u32 = 5 * STEP;
+/// The events that it looks through at once, outside any transaction: a whole number of steps.
+const STRETCH: u32 = 280;
 /// The timer rounds this up to its next millisecond.
 const SHORTEST_REST: Duration = Duration::from_micros(1);
 /// How long it waits when no endpoint has room for more.
@@ -50,7 +53,7 @@ pub(super) struct Running {
     has_queued: bool,
     /// How many of those are due and have yet to get a turn.
     waiting: i64,
-    step: i64,
+    pub step: i64,
     is_stopped: bool,
 }
 
@@ -64,9 +67,10 @@ impl Webhooks {
     /// Takes the running recoveries on, each in turn, until none has more events to look through.
     pub(crate) async fn feed_recoveries(&self) -> Result<()> {
         let mut put_off = HashMap::<RecoveryId, Instant>::new();
+        let step = if self.db.is_sqlite() { SQLITE_STEP } else { POSTGRES_STEP };
         while !self.lanes.is_closed() {
             let running = self.db.query(Sql::from(RUNNING).with("{epoch}", EPOCH));
-            let mut running: Vec<Running> = running.bind(self.clock.now()).bind(i64::from(STEP)).all().await?;
+            let mut running: Vec<Running> = running.bind(self.clock.now()).bind(i64::from(step)).all().await?;
             let (looking, mut moved) = (running.iter().any(Running::is_looking), false);
             put_off.retain(|_, until| *until > Instant::now());
             running.retain(|recovery| !put_off.contains_key(&recovery.id));

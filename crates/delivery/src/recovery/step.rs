@@ -13,7 +13,8 @@ use super::{
 use crate::{Core, Webhooks, history::DeliveryKey, queue::Claims, routing};
 
 /// The most deliveries that a step queues. More make a recovery faster, and new events slower.
-pub const STEP: u32 = 56;
+pub const SQLITE_STEP: u32 = 56;
+pub const POSTGRES_STEP: u32 = 40;
 
 impl Webhooks {
     /// Sends those of `events` that the endpoint still lacks. The cursor moves to `next`, unless something
@@ -83,7 +84,7 @@ impl Core {
         let taken = entries.len() + pending.len();
         if claims.len() < taken {
             // It asks for more than a step, so that a short answer means that nothing is left.
-            self.claim_due(tx, &mut claims, &[(recovery.endpoint_id, 2 * STEP)], vec![target]).await?;
+            self.claim_due(tx, &mut claims, &[(recovery.endpoint_id, recovery.step as u32 + 1)], vec![target]).await?;
         }
 
         let sql = "UPDATE recoveries SET cursor = $3, taken = taken + $4 WHERE id = $1 AND cursor = $2 AND status = 'running'";
