@@ -157,7 +157,7 @@ class Ledger:
             self.api.call(path, {"notification_url": f"http://{address}/ok", "status": "enabled"}, self.key, "PATCH")
             job = f"{path}/recoveries/" + self.api.call(f"{path}/recoveries", {"since": 0}, self.key)["id"]
             began, beside, memory = time.perf_counter(), [], []
-            while (progress := self.get(job))["status"] == "running":
+            while not beside or self.get(job)["status"] == "running":
                 with ThreadPoolExecutor() as pool:
                     span = pool.submit(run, "latency", "p99_ms", 1)
                     while not span.done() and self.get(job)["status"] == "running":
@@ -165,6 +165,7 @@ class Ledger:
                     took = time.perf_counter() - began
                     beside += span.result()
                 memory.append(memory_mb(pid, "VmRSS"))
+            recovered = self.get(job)["succeeded"]
         alone, single = alone + run("latency", "p99_ms", 3), single + run("single", "per_second", 2)
 
         def spread(figures: list[float], form: str) -> str:
@@ -172,7 +173,10 @@ class Ledger:
 
         return [
             ("`single`, a second", spread(single, ",.0f")),
-            (f"a recovery of {progress['succeeded']:,} beside `latency`", f"{progress['succeeded'] / took:,.0f} a second"),
+            (
+                f"a recovery of {recovered:,} beside `latency`",
+                f"{recovered / took:,.0f} a second",
+            ),
             ("`latency` p99 in ms, alone", spread(alone, ".1f")),
             ("the same beside the recovery", spread(beside, ".1f")),
             ("memory in MB after each span of it", ", ".join(map(str, memory))),
