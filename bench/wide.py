@@ -156,7 +156,7 @@ class Ledger:
         with self.rig.start("ledger", "receive", address.split(":")[1], env=None, address=address):
             self.api.call(path, {"notification_url": f"http://{address}/ok", "status": "enabled"}, self.key, "PATCH")
             job = f"{path}/recoveries/" + self.api.call(f"{path}/recoveries", {"since": 0}, self.key)["id"]
-            began, beside, memory = time.perf_counter(), [], []
+            began, beside, memory = time.perf_counter(), list[float](), list[int]()
             while not beside or self.get(job)["status"] == "running":
                 with ThreadPoolExecutor() as pool:
                     span = pool.submit(run, "latency", "p99_ms", 1)
